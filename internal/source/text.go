@@ -1,0 +1,184 @@
+package source
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// Text is a string that knows where each of its bytes came from.
+type Text struct {
+	String   string
+	Segments []Segment // in order, and together as long as String
+}
+
+// A Segment is a run of a [Text] with one origin.
+type Segment struct {
+	End int // the offset in the text after the run; it starts where the last one ended
+	Origin
+}
+
+// An Origin says what produced a run of text.
+type Origin struct {
+	// At is the run itself if Exact, and otherwise what gave rise to it, such
+	// as a template tag or an escape sequence.
+	At    facts.Location
+	Exact bool
+	// Repeated marks the output of a loop, which a fix must leave alone.
+	Repeated bool
+	// Call is the outermost macro call on the way to At, if there is one.
+	Call facts.Location
+	// Hole says why the run, an ast.HoleMark, could not be known.
+	Hole string
+}
+
+// site returns the place in the unit's own file that the run stems from.
+func (o Origin) site() facts.Location {
+	if o.Call.IsValid() {
+		return o.Call
+	}
+	return o.At
+}
+
+// Whole returns the text of a file.
+func Whole(f *facts.File) Text { return Copy(facts.Location{File: f, End: len(f.Text)}) }
+
+// Copy returns the text at a location.
+func Copy(at facts.Location) Text { return Generated(at.Text(), Origin{At: at, Exact: true}) }
+
+// Generated returns text with a single origin.
+func Generated(s string, origin Origin) Text {
+	if s == "" {
+		return Text{}
+	}
+	return Text{s, []Segment{{len(s), origin}}}
+}
+
+// Hole returns text that stands for unknown SQL.
+func Hole(at facts.Location, reason string) Text {
+	return Generated(ast.HoleMark, Origin{At: at, Hole: reason})
+}
+
+// Slice returns the text between two offsets.
+func (t Text) Slice(start, end int) Text {
+	out := Text{String: t.String[start:end]}
+	for i := t.segmentAt(start); start < end; i++ {
+		s := t.Segments[i]
+		stop := min(s.End, end)
+		if s.Exact {
+			s.At.Start, s.At.End = s.At.End-(s.End-start), s.At.End-(s.End-stop)
+		}
+		out.Segments = append(out.Segments, Segment{len(out.String) - (end - stop), s.Origin})
+		start = stop
+	}
+	return out
+}
+
+func (t Text) segmentAt(offset int) int {
+	return sort.Search(len(t.Segments), func(i int) bool { return t.Segments[i].End > offset })
+}
+
+// within returns the segments of a span. An empty span takes the byte beside it.
+func (t Text) within(span ast.Span) []Segment {
+	start := max(min(span.Start, len(t.String)-1), 0)
+	return t.Slice(start, min(max(span.End, start+1), len(t.String))).Segments
+}
+
+// Site returns the place in the unit's own file that produced a span: the text
+// itself, or the tag or macro call that wrote it.
+func (t Text) Site(span ast.Span) facts.Location {
+	var site facts.Location
+	for _, s := range t.within(span) {
+		site = cover(site, s.site())
+	}
+	return site
+}
+
+// Written returns the place where a span was typed. That is its site, unless
+// all of it stands in the body of one of the project's macros.
+func (t Text) Written(span ast.Span) facts.Location {
+	var written facts.Location
+	typed := false
+	segments := t.within(span)
+	for _, s := range segments {
+		if s.Call != segments[0].Call || s.At.File != segments[0].At.File {
+			return t.Site(span)
+		}
+		typed = typed || s.Exact
+		written = cover(written, s.At)
+	}
+	if !typed {
+		return t.Site(span)
+	}
+	return written
+}
+
+// Editable returns the file bytes of a span if they can be replaced with no other
+// effect: they are the unit's own text, unchanged, and not in a loop.
+func (t Text) Editable(span ast.Span) (facts.Location, bool) {
+	var at facts.Location
+	for _, s := range t.within(span) {
+		if !s.Exact || s.Repeated || s.Call.IsValid() || at.IsValid() && (at.File != s.At.File || at.End != s.At.Start) {
+			return facts.Location{}, false
+		}
+		at = cover(at, s.At)
+	}
+	return at, at.IsValid()
+}
+
+// HoleIn returns the first hole in a span.
+func (t Text) HoleIn(span ast.Span) (at facts.Location, reason string, ok bool) {
+	for _, s := range t.within(span) {
+		if s.Hole != "" {
+			return s.site(), s.Hole, true
+		}
+	}
+	return facts.Location{}, "", false
+}
+
+// cover extends a to include b, if they are in one file.
+func cover(a, b facts.Location) facts.Location {
+	switch a.File {
+	case nil:
+		return b
+	case b.File:
+		a.Start, a.End = min(a.Start, b.Start), max(a.End, b.End)
+	}
+	return a
+}
+
+// A Builder joins pieces of text. The zero value is empty.
+type Builder struct {
+	text     strings.Builder
+	segments []Segment
+}
+
+// Len returns the number of bytes written.
+func (b *Builder) Len() int { return b.text.Len() }
+
+// Append adds text with the origins that it has.
+func (b *Builder) Append(t Text) {
+	start := 0
+	for _, s := range t.Segments {
+		b.Write(t.String[start:s.End], s.Origin)
+		start = s.End
+	}
+}
+
+// Write adds a string with the given origin.
+func (b *Builder) Write(s string, origin Origin) {
+	if s == "" {
+		return
+	}
+	b.text.WriteString(s)
+	if n := len(b.segments); n > 0 && !origin.Exact && b.segments[n-1].Origin == origin {
+		b.segments[n-1].End = b.text.Len()
+		return
+	}
+	b.segments = append(b.segments, Segment{b.text.Len(), origin})
+}
+
+// Text returns what was written. The builder must not be used afterwards.
+func (b *Builder) Text() Text { return Text{b.text.String(), b.segments} }

@@ -1,0 +1,71 @@
+// Package source reads files, and maps generated SQL back to the bytes that
+// people wrote.
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// MaxFileSize is the size in bytes of the largest file that is read.
+const MaxFileSize = 16 << 20
+
+// A Tree reads the files of one run. It decodes each file once, so locations in
+// one file share a *facts.File and can be compared. It is safe for concurrent use.
+type Tree struct {
+	FS    fs.FS
+	files sync.Map // path to func() (*facts.File, error)
+}
+
+// Read returns the file at path. With an error it returns an empty file, so that
+// the error still has a location.
+func (t *Tree) Read(path string) (*facts.File, error) {
+	read, _ := t.files.LoadOrStore(path, sync.OnceValues(func() (*facts.File, error) {
+		text, err := ReadText(t.FS, path, MaxFileSize)
+		return &facts.File{Path: path, Text: text}, err
+	}))
+	return read.(func() (*facts.File, error))()
+}
+
+// ReadText returns the text of a file of at most limit bytes. Its errors name
+// the cause and leave the path to the caller.
+func ReadText(fsys fs.FS, path string, limit int64) (string, error) {
+	f, err := fsys.Open(path)
+	if err != nil {
+		return "", cannotRead(err)
+	}
+	defer f.Close()
+	var data bytes.Buffer
+	if _, err := data.ReadFrom(io.LimitReader(f, limit+1)); err != nil {
+		return "", cannotRead(err)
+	}
+	if int64(data.Len()) > limit {
+		return "", fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
+	}
+	// Without a byte order mark the bytes stay as they are, valid UTF-8 or not,
+	// so that a fix can write them back.
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data.Bytes())
+	if err != nil {
+		return "", cannotRead(err)
+	}
+	if bytes.IndexByte(text, 0) >= 0 {
+		return "", errors.New("the file holds NUL bytes: save it as UTF-8, or as UTF-16 with a byte order mark")
+	}
+	return string(text), nil
+}
+
+func cannotRead(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read the file: %w", err)
+}

@@ -1,0 +1,99 @@
+// Package config defines the settings of .tombcheck.yml.
+package config
+
+import (
+	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// FileName is the name of the configuration file.
+const FileName = ".tombcheck.yml"
+
+// A Config holds a project's settings. The zero value is the default.
+type Config struct {
+	// File is the file that the settings were read from, if any.
+	File *facts.File
+
+	Dialect ast.Dialect
+	Preset  Preset
+	// Rules sets the severity of rules by name, or turns them [Off].
+	Rules map[string]Severity
+	// Exclude holds globs of paths that are neither reported on nor counted.
+	Exclude []string
+	// Catalog is the path of dbt's catalog.json, or of a CSV export of
+	// information_schema.columns.
+	Catalog string
+	// Baseline is the path of a file of findings that are not to be reported.
+	Baseline string
+
+	Tables map[Pattern]Table
+	// Facts, if set, replaces the names and folders that mark a fact.
+	Facts Patterns
+	// KeepDeleted lists the models that keep deleted rows on purpose.
+	KeepDeleted Patterns
+	// RequireSoftDelete lists the tables whose DDL must have a delete marker.
+	RequireSoftDelete Patterns
+	PII               PII
+	Suppression       Suppression
+}
+
+// A Preset is a choice of rules and severities. The zero value is [Recommended].
+type Preset string
+
+// The presets.
+const (
+	Recommended Preset = "recommended"
+	Strict      Preset = "strict" // adds the house rules, and makes notes warnings
+)
+
+// A Severity says how much a finding matters. The zero value is unset.
+type Severity uint8
+
+// The severities, in rising order.
+const (
+	Off Severity = iota + 1
+	Note
+	Warning
+	Error
+)
+
+// Table says how a table marks its deleted rows.
+type Table struct {
+	Loader  string   // it has this loader's marker
+	Markers []string // these columns are markers
+	Live    string   // a SQL condition that holds for live rows only
+	Deletes DeleteMode
+	// Location is where the settings were written.
+	Location facts.Location
+}
+
+// A DeleteMode is what happens in a table when its source deletes a row. The
+// zero value is unknown.
+type DeleteMode string
+
+// The delete modes.
+const (
+	SoftDeletes    DeleteMode = "soft"    // the row is flagged
+	HistoryDeletes DeleteMode = "history" // its last version is closed
+	LogDeletes     DeleteMode = "log"     // a delete event is appended
+	HardDeletes    DeleteMode = "hard"    // the row is removed
+	NoDeletes      DeleteMode = "none"    // rows are never deleted
+)
+
+// PII says what personal data is, and where it may be.
+type PII struct {
+	Identity Patterns // the models that are meant to hold it
+	Allow    Patterns // other models that may
+	// Columns gives the category of columns by name or by table.column. The
+	// category "none" says that a column is not personal.
+	Columns map[Pattern]string
+	// Sanitizers are SQL functions and macros whose result is pseudonymous.
+	Sanitizers []string
+}
+
+// Suppression names a model of erased keys, and the models that must exclude them.
+type Suppression struct {
+	Model    Pattern
+	Key      string
+	Protects Patterns
+}

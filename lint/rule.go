@@ -1,0 +1,88 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// A Rule finds one kind of fault in the facts about a project.
+type Rule struct {
+	// Name is the rule's name in output, configuration and ignore comments.
+	Name string
+	// Doc is the rule's manual page, in Markdown. Its first paragraph is a
+	// one-sentence summary.
+	Doc string
+	// Severity is the severity of its findings, unless a finding sets another.
+	Severity config.Severity
+	// Strict rules run only under the strict preset, or when configured by name.
+	Strict bool
+	// Privacy marks a rule about personal data, whose findings are security alerts.
+	Privacy bool
+	// YieldsTo names the rules that describe a fault better. A finding is dropped
+	// if one of them reports the same place at least as severely.
+	YieldsTo []string
+	// Run reports the rule's findings. It must not change the facts.
+	Run func(*Pass)
+}
+
+// Summary returns the first paragraph of the rule's Doc, on one line.
+func (r *Rule) Summary() string {
+	first, _, _ := strings.Cut(strings.TrimSpace(r.Doc), "\n\n")
+	return strings.Join(strings.Fields(first), " ")
+}
+
+// A Pass is one run of one rule over one project.
+type Pass struct {
+	Project *facts.Project
+	Config  *config.Config
+
+	findings []Finding
+}
+
+// Report records a finding. Findings of one rule at one place are merged, so a
+// rule need not care that variants, loops and macros repeat a fault.
+func (p *Pass) Report(f Finding) { p.findings = append(p.findings, f) }
+
+// A Finding is one fault.
+type Finding struct {
+	Rule     string // set by [Run]
+	Severity config.Severity
+	Message  string
+	Location facts.Location
+	// Label is a few words to show under the source text.
+	Label string
+	// Evidence leads from how the fact is known to where the fault is.
+	Evidence []Step
+	// Help says what to do.
+	Help string
+	// Cause is shared by findings that one decision would settle, such as all the
+	// readers of one unfiltered table. Text output folds them into one entry.
+	Cause string
+	Fix   *Fix
+	// Fingerprint identifies the finding across moved lines and reformatting.
+	// Copies of one fault in one file differ. It is set by [Run].
+	Fingerprint string
+}
+
+// A Step is one piece of a finding's evidence. Its location can be nowhere.
+type Step struct {
+	Location facts.Location
+	Message  string
+}
+
+// A Fix is a change that resolves a finding.
+type Fix struct {
+	Title string
+	// Safe is set if the change affects only the rows that the finding is about,
+	// in the way that the author plainly meant.
+	Safe  bool
+	Edits []Edit
+}
+
+// An Edit replaces the text at a location.
+type Edit struct {
+	Location facts.Location
+	NewText  string
+}
