@@ -58,6 +58,9 @@ type Unit struct {
 	// Installed marks a unit of an installed package. It is analysed for the
 	// sake of its readers, but neither reported on nor counted.
 	Installed bool
+	// Menu says that the select list is what people can choose from, not what
+	// they see. A column there shows that its table has it, and decides nothing.
+	Menu bool
 }
 
 // A Variant is one rendering of a unit.
