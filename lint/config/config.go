@@ -35,27 +35,13 @@ type Config struct {
 	RequireSoftDelete Patterns
 	PII               PII
 	Suppression       Suppression
+
+	ruleKeys map[string]facts.Location
 }
 
-// A Preset is a choice of rules and severities. The zero value is [Recommended].
-type Preset string
-
-// The presets.
-const (
-	Recommended Preset = "recommended"
-	Strict      Preset = "strict" // adds the house rules, and makes notes warnings
-)
-
-// A Severity says how much a finding matters. The zero value is unset.
-type Severity uint8
-
-// The severities, in rising order.
-const (
-	Off Severity = iota + 1
-	Note
-	Warning
-	Error
-)
+// RuleLocation returns where the file names a rule under rules, or nowhere if it
+// does not.
+func (c *Config) RuleLocation(name string) facts.Location { return c.ruleKeys[name] }
 
 // Table says how a table marks its deleted rows.
 type Table struct {

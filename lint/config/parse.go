@@ -1,0 +1,149 @@
+package config
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// version is the latest version of the file's format.
+const version = 1
+
+// Parse reads a configuration file. Its error has a line for each mistake, which
+// starts with the mistake's place. The names of rules and loaders, and the SQL
+// under live, are checked when the configuration is used.
+func Parse(file *facts.File) (*Config, error) {
+	d := decoder{file: file}
+	c := &Config{File: file}
+	if root := d.document(); root != nil && d.supported(root) {
+		d.config(root, c)
+	}
+	if err := d.err(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// supported checks the version before all else, since a later format's keys
+// would otherwise be reported as slips.
+func (d *decoder) supported(root *yaml.Node) bool {
+	for key, value := range pairs(root) {
+		if key.Value != "version" || isNull(value) {
+			continue
+		}
+		switch n, err := strconv.Atoi(value.Value); {
+		case err != nil || n < 1:
+			d.fail(value, "version must be %d", version)
+		case n > version:
+			d.fail(value, "this file has version %d, and this tombcheck reads only version %d: upgrade tombcheck", n, version)
+			return false
+		}
+	}
+	return true
+}
+
+func (d *decoder) config(n *yaml.Node, c *Config) {
+	d.fields(n, "the file", []field{
+		{"version", func(*yaml.Node, string) {}},
+		{"dialect", scalar(d, &c.Dialect, ast.ParseDialect)},
+		{"preset", scalar(d, &c.Preset, ParsePreset)},
+		{"rules", func(n *yaml.Node, name string) { d.rules(n, name, c) }},
+		{"exclude", list(d, &c.Exclude, parseGlob)},
+		{"catalog", scalar(d, &c.Catalog, parsePath)},
+		{"baseline", scalar(d, &c.Baseline, parsePath)},
+		{"tables", byPattern(d, &c.Tables, d.table)},
+		{"facts", list(d, &c.Facts, parsePattern)},
+		{"keep_deleted", list(d, &c.KeepDeleted, parsePattern)},
+		{"require_soft_delete", list(d, &c.RequireSoftDelete, parsePattern)},
+		{"pii", func(n *yaml.Node, name string) { d.pii(n, name, &c.PII) }},
+		{"suppression", func(n *yaml.Node, name string) { d.suppression(n, name, &c.Suppression) }},
+	})
+}
+
+func (d *decoder) rules(n *yaml.Node, name string, c *Config) {
+	c.Rules, c.ruleKeys = map[string]Severity{}, map[string]facts.Location{}
+	for key, value := range d.entries(n, name) {
+		severity := Off
+		// Tools that rewrite YAML 1.1 turn a bare off into false.
+		if value.ShortTag() != "!!bool" || !strings.EqualFold(value.Value, "false") {
+			scalar(d, &severity, ParseSeverity)(value, key.Value)
+		}
+		c.Rules[key.Value], c.ruleKeys[key.Value] = severity, d.locate(key)
+	}
+}
+
+func (d *decoder) table(key, n *yaml.Node) Table {
+	t := Table{Location: d.locate(key)}
+	d.fields(n, key.Value, []field{
+		{"loader", scalar(d, &t.Loader, verbatim)},
+		{"markers", list(d, &t.Markers, verbatim)},
+		{"live", scalar(d, &t.Live, verbatim)},
+		{"deletes", scalar(d, &t.Deletes, parseDeleteMode)},
+	})
+	return t
+}
+
+func (d *decoder) pii(n *yaml.Node, name string, p *PII) {
+	d.fields(n, name, []field{
+		{"identity", list(d, &p.Identity, parsePattern)},
+		{"allow", list(d, &p.Allow, parsePattern)},
+		{"columns", byPattern(d, &p.Columns, func(key, n *yaml.Node) (category string) {
+			scalar(d, &category, verbatim)(n, key.Value)
+			return strings.ToLower(category)
+		})},
+		{"sanitizers", list(d, &p.Sanitizers, verbatim)},
+	})
+}
+
+func (d *decoder) suppression(n *yaml.Node, name string, s *Suppression) {
+	before := len(d.errs)
+	d.fields(n, name, []field{
+		{"model", scalar(d, &s.Model, parsePattern)},
+		{"key", scalar(d, &s.Key, verbatim)},
+		{"protects", list(d, &s.Protects, parsePattern)},
+	})
+	// Half a setting would check nothing, and look as if all were well.
+	if len(d.errs) == before && (s.Model == "" || s.Key == "" || len(s.Protects) == 0) {
+		d.fail(n, "suppression needs model, key and protects")
+	}
+}
+
+func verbatim(s string) (string, error) { return s, nil }
+
+func parseDeleteMode(name string) (DeleteMode, error) {
+	return oneOf("delete mode", name, SoftDeletes, HistoryDeletes, LogDeletes, HardDeletes, NoDeletes)
+}
+
+func parsePattern(s string) (Pattern, error) {
+	for part := range strings.SplitSeq(s, ".") {
+		if _, err := path.Match(part, ""); err != nil || part == "" {
+			return "", fmt.Errorf("bad pattern %q: write a name such as crm.deal, with * for any characters", s)
+		}
+	}
+	return Pattern(s), nil
+}
+
+// parsePath accepts a path as it is typed on any system.
+func parsePath(s string) (string, error) { return path.Clean(strings.ReplaceAll(s, `\`, "/")), nil }
+
+func parseGlob(s string) (string, error) {
+	glob, _ := parsePath(s)
+	glob = strings.TrimPrefix(glob, "/")
+	switch {
+	case !doublestar.ValidatePattern(glob):
+		return "", fmt.Errorf("bad glob %q: a bracket or brace is not closed", s)
+	case strings.HasPrefix(glob, "!"):
+		return "", fmt.Errorf("bad glob %q: exclude has no negation", s)
+	case slices.Contains(strings.Split(glob, "/"), ".."):
+		return "", fmt.Errorf("bad glob %q: it leaves the project's folder", s)
+	}
+	return glob, nil
+}
