@@ -1,0 +1,91 @@
+package yamlmap
+
+import (
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// An input turns the parser's lines and columns, which count characters, into offsets.
+type input struct {
+	file *facts.File
+
+	index sync.Once
+	lines []int // the number of characters before each line
+	marks []int // the offset of every stride'th character, since JSON can be one long line
+}
+
+const stride = 64
+
+func (in *input) span(start, end int) facts.Location {
+	return facts.Location{File: in.file, Start: start, End: end}
+}
+
+func (in *input) offset(line, column int) int {
+	in.index.Do(in.buildIndex)
+	text := in.file.Text
+	if line < 1 || line > len(in.lines) {
+		return len(text)
+	}
+	n := in.lines[line-1] + max(column-1, 0)
+	if n/stride >= len(in.marks) {
+		return len(text)
+	}
+	offset := in.marks[n/stride]
+	for range n % stride {
+		_, size := utf8.DecodeRuneInString(text[offset:])
+		offset += size
+	}
+	return offset
+}
+
+func (in *input) buildIndex() {
+	text := in.file.Text
+	in.lines = []int{0}
+	n := 0
+	for i, r := range text {
+		if n%stride == 0 {
+			in.marks = append(in.marks, i)
+		}
+		n++
+		if isBreak(r) && !strings.HasPrefix(text[i:], "\r\n") {
+			in.lines = append(in.lines, n)
+		}
+	}
+}
+
+// isBreak reports whether YAML 1.1 ends a line at r.
+func isBreak(r rune) bool {
+	return r == '\n' || r == '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+}
+
+func isSpace(r rune) bool { return r == ' ' || r == '\t' || isBreak(r) }
+
+// Location returns where the node is written: a scalar without its quotes, a list
+// or map from its start to the end of its last value. That of an alias is its
+// anchor's, and that of an absent node is nowhere.
+func (n Node) Location() facts.Location {
+	if n.raw == nil {
+		return facts.Location{}
+	}
+	start := n.in.offset(n.raw.Line, n.raw.Column)
+	if n.raw.Kind == yaml.ScalarNode {
+		segments := n.text().Segments
+		if len(segments) == 0 {
+			return n.in.span(start, start)
+		}
+		return n.in.span(segments[0].At.Start, segments[len(segments)-1].At.End)
+	}
+	if len(n.raw.Content) == 0 {
+		return n.in.span(start, start)
+	}
+	last := n.raw.Content[len(n.raw.Content)-1]
+	if last.Kind == yaml.AliasNode {
+		return n.in.span(start, n.in.offset(last.Line, last.Column+len("*")+utf8.RuneCountInString(last.Value)))
+	}
+	return n.in.span(start, max(start, Node{n.in, last}.Location().End))
+}
