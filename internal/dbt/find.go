@@ -1,0 +1,132 @@
+// Package dbt turns a dbt project into units, from its source files alone: it
+// needs no profile, manifest or installed packages, and runs nothing.
+//
+// [Find] locates the projects under a root. [Project.Load] reads a project's YAML
+// and macros, which then never change, and renders each file against them.
+package dbt
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/source"
+)
+
+// ProjectFile is the name of the file that makes a folder a dbt project.
+const ProjectFile = "dbt_project.yml"
+
+// A Project is a dbt project that is linted in its own right.
+type Project struct {
+	Dir     string // relative to the root of the tree; "." for the root itself
+	Name    string
+	Profile string // the name of its profile, if it gives one
+
+	tree  *source.Tree
+	files []string // all that are not ignored, sorted
+	root  *layout
+	// owned are the local packages whose models are reported with this project.
+	owned []*layout
+	// fixtures are the folders of the projects that only test this one.
+	fixtures []string
+}
+
+// Find returns the projects among the files, which are all those of the tree that
+// are not ignored, in order of path. A project file does not make a project if it
+// belongs to an installed package, to a package's integration tests, or to a
+// local package that has no profile, which is linted with its first user.
+func Find(tree *source.Tree, files []string) []*Project {
+	files = slices.Sorted(slices.Values(files))
+	candidates := findCandidates(tree, files)
+	byDir := map[string]*layout{}
+	used := map[string]bool{}
+	for _, p := range candidates {
+		byDir[p.Dir] = p.root
+		for _, dir := range p.root.localPackages() {
+			used[dir] = true
+		}
+	}
+	standsAlone := func(l *layout) bool { return l.profile != "" || !used[l.dir] }
+
+	var projects []*Project
+	taken := map[string]bool{}
+	// The second round finds packages that nothing uses but each other.
+	for _, lastRound := range []bool{false, true} {
+		for _, p := range candidates {
+			if taken[p.Dir] || !lastRound && !standsAlone(p.root) {
+				continue
+			}
+			taken[p.Dir] = true
+			for queue := p.root.localPackages(); len(queue) > 0; queue = queue[1:] {
+				if l := byDir[queue[0]]; l != nil && !taken[l.dir] && !standsAlone(l) {
+					taken[l.dir] = true
+					p.owned = append(p.owned, l)
+					queue = append(queue, l.localPackages()...)
+				}
+			}
+			projects = append(projects, p)
+		}
+	}
+	slices.SortFunc(projects, func(a, b *Project) int { return strings.Compare(a.Dir, b.Dir) })
+	return projects
+}
+
+// findCandidates returns a project for each project file that is not part of another project.
+func findCandidates(tree *source.Tree, files []string) []*Project {
+	var dirs []string
+	for _, file := range files {
+		if path.Base(file) == ProjectFile {
+			dirs = append(dirs, path.Dir(file))
+		}
+	}
+	slices.SortStableFunc(dirs, func(a, b string) int { return len(folders(a)) - len(folders(b)) })
+
+	var projects []*Project
+	for _, dir := range dirs {
+		if slices.ContainsFunc(projects, func(p *Project) bool { return p.root.generates(dir) || p.inFixture(dir) }) {
+			continue
+		}
+		l := readLayout(tree, dir)
+		if i := slices.IndexFunc(projects, func(p *Project) bool { return l.tests(p.root) }); i >= 0 {
+			projects[i].fixtures = append(projects[i].fixtures, dir)
+			continue
+		}
+		projects = append(projects, &Project{Dir: dir, Name: l.name, Profile: l.profile, tree: tree, files: files, root: l})
+	}
+	return projects
+}
+
+// Claims reports whether a file belongs to the project, and so is not a script:
+// a model, macro, test or property file, or anything that dbt wrote.
+func (p *Project) Claims(file string) bool {
+	return p.root.claims(file) || p.inFixture(file) ||
+		slices.ContainsFunc(p.owned, func(l *layout) bool { return l.claims(file) })
+}
+
+func (p *Project) inFixture(name string) bool { return withinAny(name, p.fixtures) }
+
+// within reports whether name is dir or lies below it.
+func within(name, dir string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return dir == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+func withinAny(name string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return within(name, dir) })
+}
+
+// folders splits a relative path into its parts.
+func folders(dir string) []string {
+	if dir == "." || dir == "" {
+		return nil
+	}
+	return strings.Split(dir, "/")
+}
+
+// below returns the path of name from dir, which holds it.
+func below(name, dir string) string {
+	if dir == "." {
+		return name
+	}
+	return strings.TrimPrefix(name[len(dir):], "/")
+}
