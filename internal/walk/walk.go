@@ -1,0 +1,169 @@
+// Package walk lists the files of a project, as git would see them.
+package walk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// A Listing is what a walk found.
+type Listing struct {
+	// Files are the paths of the files, sorted.
+	Files []string
+	// Aliases holds the files that a symbolic link gives a second path.
+	Aliases map[string]bool
+	// Outside lists the links to folders outside the root, which are not followed.
+	Outside []string
+	// Gaps are the folders that could not be read.
+	Gaps []facts.Gap
+}
+
+// List returns the files under the root of fsys, without those that git ignores
+// and those that tools install. The named files and folders are listed regardless.
+func List(ctx context.Context, fsys fs.FS, named []string) (Listing, error) {
+	w := walker{fsys: fsys, origins: map[string]string{}, visited: map[string]bool{}}
+	w.walk(ctx, folder{path: ".", origin: ".", ignore: w.patterns(".git/info/exclude", ".")})
+	for _, name := range slices.Sorted(slices.Values(named)) {
+		name = path.Clean(name)
+		switch info, err := fs.Stat(fsys, name); {
+		case err != nil: // whoever named it reports that
+		case !info.IsDir():
+			w.origins[name] = name
+		case !w.visited[name]:
+			w.walk(ctx, folder{path: name, origin: name})
+		}
+	}
+	w.Outside = slices.DeleteFunc(w.Outside, func(name string) bool { return w.visited[name] })
+	w.Files, w.Aliases = slices.Sorted(maps.Keys(w.origins)), map[string]bool{}
+	for name, origin := range w.origins {
+		if origin != name && w.origins[origin] == origin && !slices.ContainsFunc(named, func(n string) bool { return Within(name, n) && n != "." }) {
+			w.Aliases[name] = true
+		}
+	}
+	return w.Listing, ctx.Err()
+}
+
+// Within reports whether a path is dir, or is under it.
+func Within(name, dir string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return dir == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+type walker struct {
+	Listing
+	fsys    fs.FS
+	origins map[string]string // from each file's path to its path without links
+	visited map[string]bool
+}
+
+type folder struct {
+	path   string
+	origin string // differs from path below a link
+	ignore []gitignore.Pattern
+}
+
+func (w *walker) walk(ctx context.Context, dir folder) {
+	w.visited[dir.path] = true
+	entries, err := fs.ReadDir(w.fsys, dir.path)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		at := facts.Location{File: &facts.File{Path: dir.path}}
+		w.Gaps = append(w.Gaps, facts.Gap{Location: at, Reason: fmt.Sprintf("cannot read the folder: %v", err)})
+	}
+	if ctx.Err() != nil || dir.path != "." && (has(entries, "pyvenv.cfg") || has(entries, "conda-meta")) {
+		return
+	}
+	if has(entries, ".gitignore") {
+		dir.ignore = slices.Concat(dir.ignore, w.patterns(path.Join(dir.path, ".gitignore"), dir.path))
+	}
+	ignored := gitignore.NewMatcher(dir.ignore)
+	for _, entry := range entries {
+		name := path.Join(dir.path, entry.Name())
+		if isToolFile(entry.Name()) || ignored.Match(strings.Split(name, "/"), entry.IsDir()) {
+			continue
+		}
+		child := folder{name, path.Join(dir.origin, entry.Name()), dir.ignore}
+		switch {
+		case entry.IsDir():
+			w.walk(ctx, child)
+		case entry.Type().IsRegular():
+			w.origins[name] = child.origin
+		case entry.Type()&fs.ModeSymlink != 0:
+			w.follow(ctx, child)
+		}
+	}
+}
+
+// follow lists what a link leads to. dbt projects share macros through links to
+// folders. No such link is followed below another, so there can be no cycle.
+func (w *walker) follow(ctx context.Context, link folder) {
+	target, err := fs.ReadLink(w.fsys, link.path)
+	target = strings.ReplaceAll(target, `\`, "/")
+	origin := path.Join(path.Dir(link.origin), target)
+	inside := err == nil && !path.IsAbs(target) && !strings.Contains(target, ":") && fs.ValidPath(origin)
+	if !inside {
+		origin = link.path
+	}
+	switch info, err := fs.Stat(w.fsys, link.path); {
+	case err != nil || info.Mode().IsRegular(): // a broken link is a gap for whoever reads it
+		w.origins[link.path] = origin
+	case !info.IsDir() || link.origin != link.path:
+	case !inside:
+		w.Outside = append(w.Outside, link.path)
+	case !Within(link.path, origin) && !gitignore.NewMatcher(link.ignore).Match(strings.Split(link.path, "/"), true):
+		w.walk(ctx, folder{link.path, origin, link.ignore})
+	}
+}
+
+// patterns reads an ignore file that applies to dir. One that cannot be read
+// ignores nothing.
+func (w *walker) patterns(file, dir string) []gitignore.Pattern {
+	text, _ := source.ReadText(w.fsys, file, source.MaxFileSize)
+	var domain []string
+	if dir != "." {
+		domain = strings.Split(dir, "/")
+	}
+	var patterns []gitignore.Pattern
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.TrimSpace(line) == "" || line[0] == '#' {
+			continue
+		}
+		// go-git takes a/** to match a itself, after which !a/b could never apply.
+		if strings.HasSuffix(line, "/**") {
+			line = strings.TrimSuffix(line, "*")
+		}
+		patterns = append(patterns, gitignore.ParsePattern(line, domain))
+	}
+	return patterns
+}
+
+func has(entries []fs.DirEntry, name string) bool {
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+}
+
+// isToolFile reports whether a name is one under which tools keep their state, or
+// other people's code.
+func isToolFile(name string) bool {
+	switch name {
+	case ".git", ".hg", ".svn", ".jj", ".idea", ".history", ".terraform", ".terragrunt-cache", ".meltano",
+		"node_modules", "site-packages", ".venv", ".tox", ".nox", "__pycache__", ".ipynb_checkpoints",
+		".mypy_cache", ".pytest_cache", ".ruff_cache", "__MACOSX":
+		return true
+	}
+	// macOS keeps a file's attributes in ._name, and Emacs its lock in .#name.
+	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#")
+}
