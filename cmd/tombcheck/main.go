@@ -1,0 +1,12 @@
+// Tombcheck finds where deleted rows and personal data end up in SQL, dbt
+// projects and BI files. Run "tombcheck --help" for its commands and flags.
+package main
+
+import "github.com/tombcheck/tombcheck/lint/cli"
+
+// version is set by the release build.
+var version string
+
+func main() {
+	cli.Command{Version: version}.Main()
+}

@@ -1,0 +1,140 @@
+// Package report writes findings and coverage for people and for other programs.
+package report
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+const homepage = "https://github.com/tombcheck/tombcheck"
+
+// RuleURL returns the address of a rule's page in the manual.
+func RuleURL(name string) string { return homepage + "/blob/main/docs/rules/" + name + ".md" }
+
+// A Report is the outcome of checking one or more roots. Its paths are relative
+// to the working directory.
+type Report struct {
+	Version string // of the tool
+	Rules   []*lint.Rule
+	// Findings are in order of location, and include those below Least.
+	Findings []lint.Finding
+	Coverage lint.Coverage
+	// Least is the least severity that is shown.
+	Least config.Severity
+	// RepoPath turns a path into one relative to the repository, as code hosts
+	// need them. If it is nil, the paths already are.
+	RepoPath func(string) string
+
+	Fixed     int // findings that this run fixed
+	Baselined int // findings left out because a baseline lists them
+	Stale     int // entries of a baseline that match nothing any more
+	Old       int // findings left out because an earlier revision has them
+}
+
+// Add merges the result for one root into the report. The function rename turns
+// that result's paths into the report's.
+func (r *Report) Add(result *lint.Result, rename func(string) string) {
+	files := map[*facts.File]*facts.File{nil: nil}
+	move := func(at *facts.Location) {
+		if _, ok := files[at.File]; !ok {
+			files[at.File] = &facts.File{Path: rename(at.File.Path), Text: at.File.Text}
+		}
+		at.File = files[at.File]
+	}
+	for _, f := range result.Findings {
+		move(&f.Location)
+		f.Evidence = slices.Clone(f.Evidence)
+		for i := range f.Evidence {
+			move(&f.Evidence[i].Location)
+		}
+		if f.Fix != nil {
+			f.Fix = &lint.Fix{Title: f.Fix.Title, Safe: f.Fix.Safe, Edits: slices.Clone(f.Fix.Edits)}
+			for i := range f.Fix.Edits {
+				move(&f.Fix.Edits[i].Location)
+			}
+		}
+		if f.Cause != "" { // two roots can each have a table of one name
+			f.Cause = rename(".") + "\x00" + f.Cause
+		}
+		r.Findings = append(r.Findings, f)
+	}
+	slices.SortStableFunc(r.Findings, func(a, b lint.Finding) int { return a.Location.Compare(b.Location) })
+
+	sum, part := &r.Coverage, result.Coverage
+	sum.Analyzed += part.Analyzed
+	sum.Partial += part.Partial
+	sum.Failed += part.Failed
+	sum.Disabled += part.Disabled
+	for _, gap := range part.Gaps {
+		move(&gap.Location)
+		sum.Gaps = append(sum.Gaps, gap)
+	}
+	slices.SortStableFunc(sum.Gaps, func(a, b facts.Gap) int { return a.Location.Compare(b.Location) })
+	sum.UnknownTables = slices.Compact(slices.Sorted(slices.Values(slices.Concat(sum.UnknownTables, part.UnknownTables))))
+}
+
+// Failing reports whether a warning or an error is shown.
+func (r *Report) Failing() bool {
+	return slices.ContainsFunc(r.Findings, func(f lint.Finding) bool { return f.Severity >= max(r.Least, config.Warning) })
+}
+
+// shown returns the findings that are severe enough to be written.
+func (r *Report) shown() []lint.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f lint.Finding) bool { return f.Severity < r.Least })
+}
+
+// mostSevereFirst sorts findings for a reader that keeps only the first ones.
+func mostSevereFirst(findings []lint.Finding) []lint.Finding {
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return findings
+}
+
+func (r *Report) repoPath(at facts.Location) string {
+	if r.RepoPath == nil {
+		return at.Path()
+	}
+	return r.RepoPath(at.Path())
+}
+
+// identity returns a fingerprint that is unique in the whole repository, where a
+// finding's own is only so in its file.
+func (r *Report) identity(f lint.Finding) string {
+	sum := sha256.Sum256([]byte(r.repoPath(f.Location) + "\x00" + f.Rule + "\x00" + f.Fingerprint))
+	return hex.EncodeToString(sum[:16])
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// Count returns a number with its noun, such as "1 file" or "1,200 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	if stem, ok := strings.CutSuffix(noun, "y"); ok {
+		noun = stem + "ie"
+	}
+	return fmt.Sprintf("%s %ss", number(n), noun)
+}
+
+func number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}

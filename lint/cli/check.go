@@ -1,0 +1,246 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/workspace"
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/config"
+)
+
+// A check is one run of the check command.
+type check struct {
+	*app
+	projects *projectFlags
+	output   *outputFlags
+
+	least                config.Severity
+	failOnGaps, showGaps bool
+	fix, diff, unsafe    bool
+	baseline, writeTo    string
+	newSince             string
+
+	named     []string // the resolved paths that the user gave
+	baselines map[string]*baselineFile
+	report    report.Report
+	gapsFail  bool
+	patch     strings.Builder // for --diff
+	fixErrs   []error
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	c := &check{app: a, least: config.Warning, baselines: map[string]*baselineFile{}}
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report where deleted rows and personal data leak",
+		Long: "Check analyses the whole project that each path lies in, and reports on the paths.\n" +
+			"The default path is the working directory, and - is standard input.\n\n" +
+			"It exits with 0 if there is no warning or error, 1 if there is one, and 2 if it\ncould not run.",
+		Example: "  tombcheck\n  tombcheck check models/marts --fix\n  tombcheck check --new-since origin/main --format sarif --output tombcheck.sarif",
+		Args:    cobra.ArbitraryArgs,
+		RunE:    func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	c.output = a.addOutputFlags(cmd, "text", "json", "sarif", "github", "gitlab")
+	severities := []string{"note", "warning", "error"}
+	flags.Var(&parsedValue[config.Severity]{&c.least, parseLeast(severities), "warning"}, "severity", "least `LEVEL` to show: "+orList(severities))
+	complete(cmd, "severity", severities)
+	flags.BoolVar(&c.showGaps, "show-gaps", false, "list every gap in coverage, not only the first few")
+	flags.BoolVar(&c.failOnGaps, "fail-on-gaps", false, "exit with 1 if some SQL could not be read")
+	flags.BoolVar(&c.fix, "fix", false, "make the safe fixes")
+	flags.BoolVar(&c.diff, "diff", false, "print the fixes as a diff, and change nothing")
+	flags.BoolVar(&c.unsafe, "unsafe-fixes", false, "with --fix or --diff, also make fixes that are business decisions")
+	flags.StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` lists")
+	flags.StringVar(&c.writeTo, "write-baseline", "", "list the present findings in `FILE`, for use with --baseline")
+	flags.StringVar(&c.newSince, "new-since", "", "report the findings that git revision `REF` lacks, and all those in the paths")
+	c.projects = a.addProjectFlags(cmd)
+	c.projects.addPreset()
+	return cmd
+}
+
+func parseLeast(names []string) func(string) (config.Severity, error) {
+	return func(text string) (config.Severity, error) {
+		name, err := oneOf(names)(text)
+		if err != nil {
+			return 0, err
+		}
+		return config.ParseSeverity(name)
+	}
+}
+
+func (c *check) given(flag string) bool { return c.projects.cmd.Flags().Changed(flag) }
+
+// checkUsage rejects flags that cannot do what the user must have meant.
+func (c *check) checkUsage(args []string) error {
+	switch {
+	case c.unsafe && !c.fix && !c.diff:
+		return errors.New("--unsafe-fixes needs --fix or --diff")
+	case c.fix && !c.diff && slices.Contains(args, stdinArg):
+		return errors.New("--fix cannot change standard input: use --diff")
+	case c.diff && c.output.format != "text" && !c.output.toFile():
+		return fmt.Errorf("--diff and --format %s would share standard output: add --output FILE", c.output.format)
+	case c.writeTo != "" && (c.newSince != "" || c.diff):
+		return errors.New("--write-baseline lists all the present findings, so it cannot go with --new-since or --diff")
+	case c.given("new-since") && c.newSince == "": // as when a variable in a script is not set
+		return errors.New("--new-since needs a git revision, such as origin/main")
+	case c.given("write-baseline") && c.writeTo == "":
+		return errors.New("--write-baseline needs a file name")
+	}
+	return nil
+}
+
+func (c *check) run(ctx context.Context, args []string) error {
+	if err := c.checkUsage(args); err != nil {
+		return err
+	}
+	paths, err := c.projects.resolve(args)
+	if err != nil {
+		return err
+	}
+	if len(args) > 0 {
+		c.named = paths
+	}
+	wanted := paths
+	if c.newSince != "" {
+		wanted = withRoots(paths)
+	}
+	projects, err := c.projects.openPaths(ctx, wanted, slices.Contains(args, stdinArg))
+	if err != nil {
+		return err
+	}
+	c.report = report.Report{Version: c.Version, Rules: c.Rules, Least: c.least, RepoPath: c.repoPath}
+	for _, p := range projects {
+		if err := c.checkProject(ctx, p); err != nil {
+			return errors.Join(append(c.fixErrs, err)...)
+		}
+	}
+	if err := c.needSomething(paths); err != nil {
+		return err
+	}
+	if err := c.settleBaselines(); err != nil {
+		return err
+	}
+	if err := errors.Join(append(c.fixErrs, c.write())...); err != nil {
+		return err
+	}
+	if c.report.Failing() || c.gapsFail {
+		return errFindings
+	}
+	return nil
+}
+
+// checkProject adds one project to the report.
+func (c *check) checkProject(ctx context.Context, p *project) error {
+	old, err := c.oldFindings(ctx, p)
+	if err != nil {
+		return err
+	}
+	result, err := p.analyse(ctx)
+	if err != nil {
+		return err
+	}
+	if c.fix || c.diff {
+		if result, err = c.fixProject(ctx, p, result, old); err != nil {
+			return err
+		}
+	}
+	if c.failOnGaps && old.hasNewGap(result.Coverage.Gaps) {
+		c.gapsFail = true
+	}
+	c.report.Add(&lint.Result{Findings: old.settle(result.Findings), Coverage: result.Coverage}, p.display)
+	return nil
+}
+
+// needSomething refuses to pass a folder in which nothing was checked. Files
+// alone may pass, because a commit hook cannot know which of them hold SQL.
+func (c *check) needSomething(paths []string) error {
+	coverage := c.report.Coverage
+	if coverage.Analyzed+coverage.Partial+coverage.Failed > 0 || len(c.report.Findings) > 0 {
+		return nil
+	}
+	folder := slices.IndexFunc(paths, isFolder)
+	if folder < 0 {
+		return nil
+	}
+	why := "it has no SQL, dbt or BI files, or they are all excluded or ignored by git"
+	if coverage.Disabled > 0 {
+		why = "its models are all disabled"
+	}
+	errs := []error{fmt.Errorf("nothing to lint in %s: %s", c.display(paths[folder]), why)}
+	for _, gap := range coverage.Gaps {
+		errs = append(errs, fmt.Errorf("%s: %s", gap.Location, gap.Reason))
+	}
+	return errors.Join(errs...)
+}
+
+// repoPath turns a path from the working directory into one from the top of its repository.
+func (c *check) repoPath(path string) string {
+	path = workspace.Root{Dir: c.cwd}.Abs(path)
+	top, ok := workspace.GitRoot(c.cwd) // first, as a submodule has a top of its own
+	if !ok || !workspace.Within(top, path) {
+		top, ok = workspace.GitRoot(filepath.Dir(path))
+	}
+	switch {
+	case ok:
+	case workspace.Within(c.cwd, path):
+		top = c.cwd
+	default:
+		top = workspace.RootOf(path).Dir
+	}
+	return workspace.Rel(top, path)
+}
+
+// write writes the report. A file comes first, so that a closed pipe cannot cost it.
+func (c *check) write() error {
+	var err error
+	if c.output.toFile() || !c.diff {
+		err = c.output.write(c.writeFormat)
+	}
+	switch format := c.output.format; {
+	case c.diff:
+		return errors.Join(err, c.print(c.writeDiff), c.writeSummary())
+	case c.output.toFile() && format != "text":
+		return errors.Join(err, c.print(c.writeText))
+	case err == nil && (c.output.toFile() || format == "sarif" || format == "gitlab"):
+		return c.writeSummary() // or nobody would see the gaps
+	}
+	return err
+}
+
+func (c *check) writeFormat(w io.Writer, palette report.Palette) error {
+	switch c.output.format {
+	case "json":
+		return c.report.JSON(w)
+	case "sarif":
+		notice, err := c.report.SARIF(w)
+		if notice != "" {
+			c.notice("%s", notice)
+		}
+		return err
+	case "github":
+		return c.report.GitHub(w)
+	case "gitlab":
+		return c.report.GitLab(w)
+	default:
+		return c.writeText(w, palette)
+	}
+}
+
+func (c *check) writeText(w io.Writer, palette report.Palette) error {
+	// A baseline lists no notes, so under one the same few would appear on every run.
+	return c.report.Text(w, report.TextOptions{Palette: palette, AllGaps: c.showGaps, PreviewNotes: len(c.baselines) == 0})
+}
+
+func (c *check) writeSummary() error {
+	return c.report.Summary(c.Stderr, report.TextOptions{Palette: c.palette(c.Stderr), AllGaps: c.showGaps})
+}

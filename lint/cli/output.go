@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/workspace"
+)
+
+// outputFlags say where a command's result goes, and in what format.
+type outputFlags struct {
+	app    *app
+	format string
+	file   string
+}
+
+// addOutputFlags adds --output, and --format with the first format as its default.
+func (a *app) addOutputFlags(cmd *cobra.Command, formats ...string) *outputFlags {
+	o := &outputFlags{app: a, format: formats[0]}
+	if len(formats) > 1 {
+		choiceFlag(cmd, &o.format, "format", "`NAME` of the output format", formats...)
+	}
+	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the result to `FILE`")
+	return o
+}
+
+func (o *outputFlags) toFile() bool { return o.file != "" && o.file != "-" }
+
+// A writeFunc writes a result, in colour if the palette says so.
+type writeFunc func(io.Writer, report.Palette) error
+
+// write sends a result to the file named by --output, or to standard output.
+func (o *outputFlags) write(result writeFunc) error {
+	if !o.toFile() {
+		return o.app.print(result)
+	}
+	var data bytes.Buffer
+	if err := result(&data, false); err != nil {
+		return err
+	}
+	return writeFile(o.file, data.Bytes())
+}
+
+func writeFile(path string, data []byte) error {
+	if err := workspace.WriteFile(path, data); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+// print sends a result to standard output. The function writes to memory, so it
+// need not check each write.
+func (a *app) print(result writeFunc) error {
+	var data bytes.Buffer
+	if err := result(&data, a.palette(a.Stdout)); err != nil {
+		return err
+	}
+	if _, err := data.WriteTo(a.Stdout); err != nil {
+		return fmt.Errorf("cannot write to standard output: %w", workspace.Cause(err))
+	}
+	return nil
+}
+
+func (a *app) palette(w io.Writer) report.Palette {
+	return a.color == "always" || report.Palette(a.color == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(w))
+}
+
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && os.Getenv("TERM") != "dumb" && (isatty.IsTerminal(f.Fd()) || isatty.IsCygwinTerminal(f.Fd()))
+}
+
+// progress shows on a terminal that a long task is going on, until stop is called.
+func (a *app) progress(task string) (stop func()) {
+	if !isTerminal(a.Stderr) {
+		return func() {}
+	}
+	return spin(a.Stderr, report.Line(task))
+}
+
+// spin keeps one line up to date from the first second on, and erases it at the end.
+func spin(w io.Writer, task string) (stop func()) {
+	const (
+		patience  = time.Second
+		frameTime = 100 * time.Millisecond
+		eraseLine = "\r\x1b[K"
+		frames    = `|/-\`
+	)
+	done := make(chan struct{})
+	var spinner sync.WaitGroup
+	spinner.Go(func() {
+		start, wait := time.Now(), patience
+		for frame := 0; ; frame, wait = frame+1, frameTime {
+			select {
+			case <-time.After(wait):
+				fmt.Fprintf(w, "%s%c %s (%.0f s)", eraseLine, frames[frame%len(frames)], task, time.Since(start).Seconds())
+			case <-done:
+				if frame > 0 {
+					fmt.Fprint(w, eraseLine)
+				}
+				return
+			}
+		}
+	})
+	return func() {
+		close(done)
+		spinner.Wait()
+	}
+}
