@@ -2,6 +2,8 @@
 package config
 
 import (
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -37,6 +39,17 @@ type Config struct {
 	Suppression       Suppression
 
 	ruleKeys map[string]facts.Location
+}
+
+// Excludes reports whether a glob of Exclude matches a path from the root, or a
+// folder that holds it.
+func (c *Config) Excludes(path string) bool {
+	for _, glob := range c.Exclude {
+		if doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path) {
+			return true
+		}
+	}
+	return false
 }
 
 // RuleLocation returns where the file names a rule under rules, or nowhere if it

@@ -72,9 +72,11 @@ func (d *decoder) rules(n *yaml.Node, name string, c *Config) {
 	c.Rules, c.ruleKeys = map[string]Severity{}, map[string]facts.Location{}
 	for key, value := range d.entries(n, name) {
 		severity := Off
-		// Tools that rewrite YAML 1.1 turn a bare off into false.
-		if value.ShortTag() != "!!bool" || !strings.EqualFold(value.Value, "false") {
+		switch {
+		case isText(value):
 			scalar(d, &severity, ParseSeverity)(value, key.Value)
+		case !strings.EqualFold(value.Value, "false"): // tools that rewrite YAML 1.1 turn off into false
+			d.fail(value, "%s must be off, note, warning or error, not %s", key.Value, describe(value))
 		}
 		c.Rules[key.Value], c.ruleKeys[key.Value] = severity, d.locate(key)
 	}
@@ -82,6 +84,9 @@ func (d *decoder) rules(n *yaml.Node, name string, c *Config) {
 
 func (d *decoder) table(key, n *yaml.Node) Table {
 	t := Table{Location: d.locate(key)}
+	if isNull(n) {
+		return t
+	}
 	d.fields(n, key.Value, []field{
 		{"loader", scalar(d, &t.Loader, verbatim)},
 		{"markers", list(d, &t.Markers, verbatim)},

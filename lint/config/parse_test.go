@@ -1,0 +1,229 @@
+package config_test
+
+import (
+	"encoding/json"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+const everyKey = `version: 1
+dialect: spark
+preset: strict
+rules: {null-unsafe-delete-flag: error, unfiltered-history: off}
+exclude: ["./legacy/", 'old\*.sql']
+catalog: ./target/catalog.json
+baseline: known.json
+tables:
+  "café.*": {loader: fivetran}
+  app.users: {markers: deleted_at, live: "status <> 'DELETED'", deletes: soft}
+facts: &facts ["fct_*", orders]
+keep_deleted: ledger
+require_soft_delete: ["app.*"]
+pii:
+  identity: [dim_customer]
+  allow: ["case_*"]
+  columns: {tax_ref: national-id, office_phone: none}
+  sanitizers: [subject_key]
+suppression: {model: erased, key: customer_key, protects: *facts}
+`
+
+var accepted = []string{
+	everyKey, "", "# nothing yet\n", "---\n", "---\npreset: strict\n---\n", "{}",
+	"rules:\ntables:\nexclude:\npii:\nsuppression:\ndialect:\nversion:\n",
+	"rules: {a: false, b: 'off', c: note, d: warning}",
+	"tables:\n  app.users:\n", "tables: {'shard_[0-9].t?': {}}", "facts: []", "exclude: '**/*.{ddl,hql}'",
+}
+
+// rejected holds files that the schema must reject too, with the error of each.
+var rejected = [][2]string{
+	{"preset: strict\ndialct: mysql", `2:1: unknown key "dialct": did you mean "dialect"?`},
+	{"keep-deleted: x", `1:1: unknown key "keep-deleted": did you mean "keep_deleted"?`},
+	{"pii:\n  sanitisers: [f]", `2:3: unknown key "sanitisers": did you mean "sanitizers"?`},
+	{"tables: {a: {colour: red}}", `1:14: unknown key "colour": use loader, markers, live or deletes`},
+	{"- dialect", "1:1: the file must have keys and values, not a list"},
+	{"dialect:mysql", `1:1: the file must have keys and values, not the text "dialect:mysql"`},
+	{"version: 2\nnew_key: 1", "1:10: this file has version 2, and this tombcheck reads only version 1: upgrade tombcheck"},
+	{"version: one", "1:10: version must be 1"},
+	{"dialect: oracle", `1:10: unknown dialect "oracle": use bigquery, databricks, duckdb, mysql, postgres, redshift, snowflake, trino, tsql or generic`},
+	{"dialect: [mysql]", "1:10: dialect must be text, not a list"},
+	{"preset: strcit", `1:9: unknown preset "strcit": did you mean "strict"?`},
+	{"rules: {a: warn}", `1:12: unknown severity "warn": did you mean "warning"?`},
+	{"rules: {a: true}", `1:12: a must be off, note, warning or error, not the value "true"`},
+	{"rules:\n  a:\n", "2:5: a must be off, note, warning or error, not empty"},
+	{"rules: [a]", "1:8: rules must have keys and values, not a list"},
+	{"tables: {a: {deletes: never}}", `1:23: unknown delete mode "never": use soft, history, log, hard or none`},
+	{"tables: {a: fivetran}", `1:13: a must have keys and values, not the text "fivetran"`},
+	{"tables: {a: {live: true}}", `1:20: live must be text, not the value "true"`},
+	{"tables: {a..b: {}}", `1:10: bad pattern "a..b": write a name such as crm.deal, with * for any characters`},
+	{"facts: ['fct_[']", `1:9: bad pattern "fct_[": write a name such as crm.deal, with * for any characters`},
+	{"facts: [[a]]", "1:9: an item of facts must be text, not a list"},
+	{"exclude: 'a/{b'", `1:10: bad glob "a/{b": a bracket or brace is not closed`},
+	{"exclude: '!a'", `1:10: bad glob "!a": exclude has no negation`},
+	{"exclude: ../a", `1:10: bad glob "../a": it leaves the project's folder`},
+	{"catalog: ''", "1:10: catalog must be text, not empty"},
+	{"pii: {columns: [a]}", "1:16: columns must have keys and values, not a list"},
+	{"suppression: {model: erased}", "1:14: suppression needs model, key and protects"},
+	{"suppression: {model: a, key: b, protects: []}", "1:14: suppression needs model, key and protects"},
+}
+
+func parse(text string) (*config.Config, error) {
+	return config.Parse(&facts.File{Path: "c.yml", Text: text})
+}
+
+func TestParseEveryKey(t *testing.T) {
+	for _, text := range []string{everyKey, strings.ReplaceAll(everyKey, "\n", "\r\n")} {
+		c, err := parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		users, rule := c.Tables["app.users"], c.RuleLocation("unfiltered-history")
+		for i, pair := range [][2]any{
+			{c.Dialect, ast.Databricks},
+			{c.Preset, config.Strict},
+			{c.Rules, map[string]config.Severity{"null-unsafe-delete-flag": config.Error, "unfiltered-history": config.Off}},
+			{rule.String() + " " + rule.Text(), "c.yml:4:41 unfiltered-history"},
+			{c.Exclude, []string{"legacy", "old/*.sql"}},
+			{c.Catalog + " " + c.Baseline, "target/catalog.json known.json"},
+			{c.Tables["café.*"].Loader + " " + c.Tables["café.*"].Location.Text(), "fivetran café.*"},
+			{users, config.Table{Markers: []string{"deleted_at"}, Live: "status <> 'DELETED'", Deletes: config.SoftDeletes, Location: users.Location}},
+			{users.Location.String(), "c.yml:10:3"},
+			{[]config.Patterns{c.Facts, c.KeepDeleted, c.RequireSoftDelete}, []config.Patterns{{"fct_*", "orders"}, {"ledger"}, {"app.*"}}},
+			{c.PII, config.PII{
+				Identity: config.Patterns{"dim_customer"}, Allow: config.Patterns{"case_*"}, Sanitizers: []string{"subject_key"},
+				Columns: map[config.Pattern]string{"tax_ref": "national-id", "office_phone": "none"},
+			}},
+			{c.Suppression, config.Suppression{Model: "erased", Key: "customer_key", Protects: c.Facts}},
+		} {
+			if !reflect.DeepEqual(pair[0], pair[1]) {
+				t.Errorf("setting %d = %v, want %v", i, pair[0], pair[1])
+			}
+		}
+	}
+}
+
+func TestParseErrors(t *testing.T) {
+	for _, test := range slices.Concat(rejected, [][2]string{
+		{"preset: strict\npreset: strict", `2:1: "preset" is already set on line 1`},
+		{"preset: strict\n---\ndialect: mysql", "3:1: the file has a second YAML document: remove the --- above this line"},
+		{"a: 1\nb: 2", "1:1: unknown key \"a\": use version, dialect, preset, rules, exclude, catalog, baseline, tables, facts, keep_deleted, require_soft_delete, pii or suppression\n" +
+			"c.yml:2:1: unknown key \"b\": use version, dialect, preset, rules, exclude, catalog, baseline, tables, facts, keep_deleted, require_soft_delete, pii or suppression"},
+	}) {
+		if _, err := parse(test[0]); err == nil || err.Error() != "c.yml:"+test[1] {
+			t.Errorf("%q:\n got %v\nwant c.yml:%s", test[0], err, test[1])
+		}
+	}
+}
+
+func TestParseSyntaxErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"pii:\n\tallow: a":            "c.yml:2:1: not valid YAML",
+		"preset: strict\nfacts: *_f*": "needs quotes",
+	} {
+		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestSchemaAgreesWithParse(t *testing.T) {
+	schema, err := jsonschema.NewCompiler().Compile("../../schema/tombcheck.schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	check := func(text string, valid bool) {
+		var doc any
+		_ = yaml.NewDecoder(strings.NewReader(text)).Decode(&doc) // an empty file stays nil
+		if err := schema.Validate(doc); (err == nil) != valid {
+			t.Errorf("%q: the schema says %v", text, err)
+		}
+		if _, err := parse(text); (err == nil) != valid {
+			t.Errorf("%q: Parse says %v", text, err)
+		}
+	}
+	for _, text := range slices.Concat(accepted, manualExamples(t)) {
+		check(text, true)
+	}
+	for _, test := range rejected {
+		check(test[0], false)
+	}
+	for _, dialect := range ast.Dialects() {
+		check("dialect: "+dialect.String(), true)
+	}
+	for key := range schema.Properties {
+		if !regexp.MustCompile("(?m)^" + key + ":").MatchString(everyKey) {
+			t.Errorf("no example has the schema's key %s", key)
+		}
+	}
+}
+
+func manualExamples(t *testing.T) (examples []string) {
+	t.Helper()
+	manual, err := os.ReadFile("../../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllSubmatch(manual, -1) {
+		if !strings.HasPrefix(string(m[1]), "sources:") { // that one is dbt's
+			examples = append(examples, string(m[1]))
+		}
+	}
+	if len(examples) == 0 {
+		t.Fatal("the manual has no examples")
+	}
+	return examples
+}
+
+func TestExcludes(t *testing.T) {
+	c := config.Config{Exclude: []string{"legacy", "old/**", "**/*_tmp.sql"}}
+	for path, want := range map[string]bool{
+		"legacy/a/b.sql": true, "old/b.sql": true, "x_tmp.sql": true, "a/x_tmp.sql": true,
+		"legacy.sql": false, "a/legacy/b.sql": false, "older/b.sql": false,
+	} {
+		if c.Excludes(path) != want {
+			t.Errorf("Excludes(%q) = %v", path, !want)
+		}
+	}
+}
+
+func TestSeverityAsText(t *testing.T) {
+	all := []config.Severity{0, config.Off, config.Note, config.Warning, config.Error}
+	text, err := json.Marshal(all)
+	if want := `["","off","note","warning","error"]`; err != nil || string(text) != want {
+		t.Fatalf("got %s, %v; want %s", text, err, want)
+	}
+	var back []config.Severity
+	if err := json.Unmarshal(text, &back); err != nil || !slices.Equal(back, all) {
+		t.Errorf("read back %v, %v", back, err)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, text := range accepted {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		c, err := parse(text)
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "c.yml:") {
+				t.Errorf("the error has no place: %v", err)
+			}
+			return
+		}
+		for _, table := range c.Tables {
+			if at := table.Location; at.Start > at.End || at.End > len(text) {
+				t.Errorf("a table is at %d to %d", at.Start, at.End)
+			}
+		}
+	})
+}
