@@ -99,3 +99,21 @@ func Quote(name string, dialect ast.Dialect) string {
 func String(value string) string {
 	return "'" + strings.NewReplacer("'", " ", `\`, " ", "\n", " ").Replace(value) + "'"
 }
+
+// HasKey reports, without parsing it, whether YAML has a key at its top level.
+func HasKey(yaml, key string) bool {
+	for from := 0; ; {
+		i := strings.Index(yaml[from:], key)
+		if i < 0 {
+			return false
+		}
+		before, after := yaml[:from+i], yaml[from+i+len(key):]
+		from += i + len(key)
+		if quote := after[:min(1, len(after))]; quote == `"` || quote == "'" {
+			before, after = strings.TrimSuffix(before, quote), after[1:]
+		}
+		if strings.HasPrefix(strings.TrimLeft(after, " "), ":") && (before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n")) {
+			return true
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -116,4 +117,43 @@ func Between(s, opening, closing string) (inside string, length int) {
 		return "", 0
 	}
 	return strings.TrimSpace(inside), len(opening) + len(inside) + len(closing)
+}
+
+// Frozen returns text that keeps its places but that a fix must leave alone,
+// because its file would need the new SQL escaped.
+func Frozen(t source.Text) source.Text {
+	t.Segments = slices.Clone(t.Segments)
+	for i := range t.Segments {
+		t.Segments[i].Repeated = true
+	}
+	return t
+}
+
+// Unescape returns the text at a location with its escapes decoded. Each starts
+// with mark, and decode returns the value and the length of one.
+func Unescape(at facts.Location, mark byte, decode func(rest string) (value string, length int)) source.Text {
+	var b source.Builder
+	for at.Start < at.End {
+		part, rest := at, at.Text()
+		if rest[0] == mark {
+			value, length := decode(rest)
+			part.End = min(part.Start+length, at.End)
+			b.Write(value, source.Origin{At: part})
+		} else {
+			if next := strings.IndexByte(rest, mark); next > 0 {
+				part.End = part.Start + next
+			}
+			b.Write(part.Text(), source.Origin{At: part, Exact: true})
+		}
+		at.Start = part.End
+	}
+	return Frozen(b.Text())
+}
+
+// Scalar returns the SQL in a YAML scalar.
+func Scalar(n yamlmap.Node) source.Text {
+	if at := n.Location(); at.Start > 0 && strings.ContainsRune(`'"`, rune(at.File.Text[at.Start-1])) {
+		return Frozen(n.Text())
+	}
+	return n.Text()
 }

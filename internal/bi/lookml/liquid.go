@@ -1,0 +1,74 @@
+package lookml
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/bi/query"
+	"github.com/tombcheck/tombcheck/internal/liquid"
+	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// liquid returns the variables and tags that Looker adds to Liquid.
+func (x *expander) liquid(in *alias) liquid.Env {
+	return liquid.Env{
+		Lookup: func(path string) (string, bool) {
+			if name, ok := strings.CutSuffix(path, "._parameter_value"); ok {
+				return x.parameter(name, in)
+			}
+			if path == "_explore._name" {
+				return x.object.name, x.object.name != ""
+			}
+			return in.name, path == "_view._name"
+		},
+		Output: func(expression string, at facts.Location) (source.Text, bool) {
+			name, ok := strings.CutSuffix(expression, "._sql")
+			if !ok {
+				return source.Text{}, false
+			}
+			return x.reference(name, in, at), true
+		},
+		Tag: func(tag liquid.Tag) (source.Text, bool) {
+			switch tag.Name {
+			case "condition", "incrementcondition":
+				return query.For(query.NoFilter, tag.At), true
+			case "date_start", "date_end":
+				return query.For(query.Value, tag.At), true
+			case "parameter":
+				if value, ok := x.parameter(tag.Args, in); ok {
+					return query.For(value, tag.At), true
+				}
+				return source.Hole(tag.At, "the parameter "+tag.Args+" can have any value"), true
+			}
+			return source.Text{}, false
+		},
+	}
+}
+
+// parameter returns the value that a parameter has in this pass, if its allowed
+// values are listed.
+func (x *expander) parameter(name string, in *alias) (string, bool) {
+	view := in.view
+	if viewName, rest, ok := strings.Cut(name, "."); ok {
+		if a := x.aliasFor(viewName, in); a != nil {
+			view = a.view
+		} else {
+			view = x.model.object(identity{"view", viewName}, in.at)
+		}
+		name = rest
+	}
+	field, _ := view.field(name)
+	allowed := slices.Collect(field.all("allowed_value"))
+	if len(allowed) == 0 {
+		return "", false
+	}
+	value := allowed[x.pass.Choose(view.name+"."+name, len(allowed))].text("value")
+	switch field.text("type") {
+	case "unquoted", "number":
+		return strings.ReplaceAll(value, "^", ""), true
+	case "yesno":
+		return "", false
+	}
+	return query.String(value), true
+}
