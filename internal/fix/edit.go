@@ -3,6 +3,7 @@ package fix
 import (
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// A Patch is a set of edits to one file, no two of which touch.
+// A Patch is a set of edits to one file, no two of which overlap.
 type Patch struct {
 	File  *facts.File
 	Edits []lint.Edit // in order, with the file's own line ends
@@ -22,7 +23,7 @@ var ErrOverlap = errors.New("it overlaps another fix")
 // Add adds all the edits of a fix, or none. It lets two findings share an edit.
 func (p *Patch) Add(fix *lint.Fix) error {
 	edits := slices.Clone(fix.Edits)
-	slices.SortStableFunc(edits, compareEdits)
+	slices.SortStableFunc(edits, func(a, b lint.Edit) int { return a.Location.Compare(b.Location) })
 	var fresh []lint.Edit
 	for i, e := range edits {
 		if err := p.check(e.Location); err != nil {
@@ -32,23 +33,27 @@ func (p *Patch) Add(fix *lint.Fix) error {
 			return errors.New("its edits overlap")
 		}
 		e.NewText = withLineEnds(e.NewText, lineEndAt(e.Location))
-		switch {
-		case slices.Contains(p.Edits, e):
-		case slices.ContainsFunc(p.Edits, func(other lint.Edit) bool { return touch(e.Location, other.Location) }):
-			return ErrOverlap
-		default:
+		// Edits that merely meet count too, since each was made without seeing the other.
+		from, to := p.after(e.Location.Start-1, editEnd), p.after(e.Location.End, editStart)
+		if from == to {
 			fresh = append(fresh, e)
+		} else if !slices.Contains(p.Edits[from:to], e) {
+			return ErrOverlap
 		}
 	}
-	p.Edits = append(p.Edits, fresh...)
-	slices.SortStableFunc(p.Edits, compareEdits)
+	for _, e := range fresh {
+		p.Edits = slices.Insert(p.Edits, p.after(e.Location.Start, editStart), e)
+	}
 	return nil
 }
 
-func compareEdits(a, b lint.Edit) int { return a.Location.Compare(b.Location) }
+// after returns the index of the first edit whose start or end is after an offset.
+func (p *Patch) after(offset int, side func(lint.Edit) int) int {
+	return sort.Search(len(p.Edits), func(i int) bool { return side(p.Edits[i]) > offset })
+}
 
-// touch counts edits that merely meet, since each was made without seeing the other.
-func touch(a, b facts.Location) bool { return a.Start <= b.End && b.Start <= a.End }
+func editStart(e lint.Edit) int { return e.Location.Start }
+func editEnd(e lint.Edit) int   { return e.Location.End }
 
 func (p *Patch) check(at facts.Location) error {
 	text := p.File.Text

@@ -95,9 +95,8 @@ func (r *Report) shown() []lint.Finding {
 }
 
 // mostSevereFirst sorts findings for a reader that keeps only the first ones.
-func mostSevereFirst(findings []lint.Finding) []lint.Finding {
+func mostSevereFirst(findings []lint.Finding) {
 	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	return findings
 }
 
 func (r *Report) repoPath(at facts.Location) string {

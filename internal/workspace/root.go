@@ -25,7 +25,7 @@ type Root struct {
 // of the nearest configuration file, else its git root, else its dbt project,
 // else the folder itself or, for a file, its folder without sub-folders.
 func RootOf(path string) Root {
-	dir, lone := path, !isDir(path)
+	dir, lone := path, !IsDir(path)
 	if lone {
 		dir = filepath.Dir(path)
 	}
@@ -43,7 +43,7 @@ func GitRoot(dir string) (string, bool) { return nearest(dir, ".git") }
 // nearest returns the first folder, from dir upwards, that has the named entry.
 func nearest(dir, name string) (string, bool) {
 	for {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+		if has(dir, name) {
 			return dir, true
 		}
 		parent := filepath.Dir(dir)
@@ -121,7 +121,13 @@ func Cause(err error) error {
 	return err
 }
 
-func isDir(path string) bool {
+func has(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// IsDir reports whether a path leads to a folder.
+func IsDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }

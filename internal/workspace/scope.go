@@ -1,9 +1,8 @@
 package workspace
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/walk"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -18,11 +18,10 @@ import (
 // Config returns the settings in the root's configuration file, or the defaults
 // if it has none. Errors name the file relative to the folder from.
 func (r Root) Config(from string) (*config.Config, error) {
-	file := r.Abs(config.FileName)
-	if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
+	if !has(r.Dir, config.FileName) {
 		return &config.Config{}, nil
 	}
-	return r.ConfigFrom(file, from)
+	return r.ConfigFrom(r.Abs(config.FileName), from)
 }
 
 // ConfigFrom is like [Root.Config], but reads the file at an absolute path.
@@ -55,82 +54,92 @@ type Scope struct {
 }
 
 // Covers reports whether a name in the root's file system is in the scope.
-func (s *Scope) Covers(name string) bool { return under(s.Paths, name) && !under(s.nested, name) }
-
-func under(dirs []string, name string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool {
-		return dir == "." || dir == name || strings.HasPrefix(name, dir+"/")
-	})
+func (s *Scope) Covers(name string) bool {
+	holds := func(dir string) bool { return walk.Within(name, dir) }
+	return filepath.IsLocal(name) && slices.ContainsFunc(s.Paths, holds) && !slices.ContainsFunc(s.nested, holds)
 }
 
 // Scopes sorts resolved paths into their roots, in order of folder, so that each
 // file is in one scope. A sub-folder with its own configuration file is a root of
 // its own. The function configure gives the settings of a root.
-func Scopes(paths []string, configure func(Root) (*config.Config, error)) ([]*Scope, error) {
-	var scopes []*Scope
+func Scopes(ctx context.Context, paths []string, configure func(Root) (*config.Config, error)) ([]*Scope, error) {
+	s := &sorter{configure: configure}
 	for _, p := range slices.Compact(slices.Sorted(slices.Values(paths))) { // a folder comes before its contents
-		var err error
-		if scopes, err = place(scopes, p, configure); err != nil {
+		if _, err := s.place(p); err != nil {
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(scopes, func(a, b *Scope) int { return strings.Compare(a.Dir, b.Dir) })
-	return scopes, nil
+	for _, scope := range s.scopes {
+		if err := s.placeNested(ctx, scope); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(s.scopes, func(a, b *Scope) int { return strings.Compare(a.Dir, b.Dir) })
+	return s.scopes, nil
 }
 
-// place adds a path to its scope, and then the roots nested in it to theirs.
-func place(scopes []*Scope, p string, configure func(Root) (*config.Config, error)) ([]*Scope, error) {
+type sorter struct {
+	configure func(Root) (*config.Config, error)
+	scopes    []*Scope
+}
+
+// place adds a path to the scope of its root. If a folder that holds the path was
+// named too, the path stays with that unless it has settings of its own.
+func (s *sorter) place(p string) (*Scope, error) {
 	root := RootOf(p)
-	i := slices.IndexFunc(scopes, func(s *Scope) bool {
-		return s.Root == root || Within(s.Dir, p) && s.Covers(Rel(s.Dir, p)) && !hasConfig(root.Dir)
+	i := slices.IndexFunc(s.scopes, func(scope *Scope) bool {
+		return scope.Root == root || scope.Covers(Rel(scope.Dir, p)) && !has(root.Dir, config.FileName)
 	})
 	if i < 0 {
-		settings, err := configure(root)
+		settings, err := s.configure(root)
 		if err != nil {
 			return nil, err
 		}
-		i, scopes = len(scopes), append(scopes, &Scope{Root: root, Config: settings})
+		i, s.scopes = len(s.scopes), append(s.scopes, &Scope{Root: root, Config: settings})
 	}
-	scope := scopes[i]
-	name := Rel(scope.Dir, p)
-	if slices.Contains(scope.Paths, name) {
-		return scopes, nil
+	scope := s.scopes[i]
+	if name := Rel(scope.Dir, p); !slices.Contains(scope.Paths, name) {
+		scope.Paths = append(scope.Paths, name)
 	}
-	scope.Paths = append(scope.Paths, name)
-	if !isDir(p) {
-		return scopes, nil
-	}
-	for _, dir := range scope.nestedRoots(name) {
-		scope.nested = append(scope.nested, dir)
-		scope.Config.Exclude = append(scope.Config.Exclude, literalGlob(dir)+"/**")
-		var err error
-		if scopes, err = place(scopes, scope.Abs(dir), configure); err != nil {
-			return nil, err
-		}
-	}
-	return scopes, nil
+	return scope, nil
 }
 
-func hasConfig(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, config.FileName))
-	return err == nil
-}
-
-// nestedRoots returns the outermost folders below dir that have a configuration file.
-func (s *Scope) nestedRoots(dir string) []string {
-	var found []string
-	_ = fs.WalkDir(s.FS(), dir, func(name string, e fs.DirEntry, _ error) error {
-		switch {
-		case e == nil || name == dir:
-		case e.IsDir() && (strings.HasPrefix(e.Name(), ".") || e.Name() == "node_modules" || e.Name() == "dbt_packages"):
-			return fs.SkipDir
-		case e.Name() == config.FileName && path.Dir(name) != dir:
-			found = append(found, path.Dir(name))
-			return fs.SkipDir
-		}
+// placeNested hands the configured sub-folders of a scope to scopes of their own.
+func (s *sorter) placeNested(ctx context.Context, outer *Scope) error {
+	if !slices.ContainsFunc(outer.Paths, func(name string) bool { return IsDir(outer.Abs(name)) }) {
 		return nil
-	})
-	return found
+	}
+	listing, err := walk.List(ctx, outer.FS(), outer.Paths)
+	if err != nil {
+		return err
+	}
+	var dirs []string
+	for _, name := range listing.Files {
+		if path.Base(name) == config.FileName && name != config.FileName && !listing.Aliases[name] && !outer.disowns(name) {
+			dirs = append(dirs, path.Dir(name))
+		}
+	}
+	slices.Sort(dirs)
+	for _, dir := range dirs {
+		if !outer.Covers(dir) {
+			continue
+		}
+		outer.nested = append(outer.nested, dir)
+		outer.Config.Exclude = append(outer.Config.Exclude, literalGlob(dir)+"/**")
+		inner, err := s.place(outer.Abs(dir))
+		if err == nil {
+			err = s.placeNested(ctx, inner)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// disowns reports whether a file is excluded, or is part of an installed dbt package.
+func (s *Scope) disowns(name string) bool {
+	return s.Config.Excludes(name) || strings.Contains("/"+name, "/dbt_packages/")
 }
 
 func literalGlob(name string) string {

@@ -168,7 +168,7 @@ func (c *check) needSomething(paths []string) error {
 	if coverage.Analyzed+coverage.Partial+coverage.Failed > 0 || len(c.report.Findings) > 0 {
 		return nil
 	}
-	folder := slices.IndexFunc(paths, isFolder)
+	folder := slices.IndexFunc(paths, workspace.IsDir)
 	if folder < 0 {
 		return nil
 	}

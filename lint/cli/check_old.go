@@ -188,8 +188,9 @@ func (o *oldFindings) settle(findings []lint.Finding) []lint.Finding {
 		for _, f := range listed {
 			o.file.found[o.entry(f)] = true
 		}
+		anchor := o.anchor()
 		for e := range o.file.entries {
-			if path := o.anchor().Abs(e.Path); workspace.Within(o.project.Dir, path) && o.project.Covers(workspace.Rel(o.project.Dir, path)) {
+			if o.project.Covers(workspace.Rel(o.project.Dir, anchor.Abs(e.Path))) {
 				o.file.covered[e] = true
 			}
 		}

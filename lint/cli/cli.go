@@ -107,6 +107,7 @@ func newApp(c Command) *app {
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.checkCommand(),
+		a.renderCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),
 		a.versionCommand(),

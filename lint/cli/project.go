@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -163,7 +162,7 @@ func (a *app) abs(path string) string {
 }
 
 func (p *projectFlags) openPaths(ctx context.Context, paths []string, stdin bool) ([]*project, error) {
-	scopes, err := workspace.Scopes(paths, p.configure)
+	scopes, err := workspace.Scopes(ctx, paths, p.configure)
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +176,7 @@ func (p *projectFlags) openPaths(ctx context.Context, paths []string, stdin bool
 			options.Paths = scope.Paths
 		}
 		projects[i] = &project{scope, p.app, scope.FS(), options}
-		if stdin && workspace.Within(scope.Dir, p.stdinPath()) && scope.Covers(workspace.Rel(scope.Dir, p.stdinPath())) {
+		if stdin && scope.Covers(workspace.Rel(scope.Dir, p.stdinPath())) {
 			if err := p.overlayStdin(ctx, projects[i]); err != nil {
 				return nil, err
 			}
@@ -277,8 +276,3 @@ func (p *project) notices(notices []string) {
 
 // display turns a name in the project into a path from the working directory.
 func (p *project) display(name string) string { return p.app.display(p.Abs(name)) }
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}

@@ -1,0 +1,32 @@
+//go:build unix
+
+package workspace
+
+import (
+	"maps"
+	"os"
+	"testing"
+)
+
+func TestWriteFile(t *testing.T) {
+	root := folder(t, map[string]string{"real": "old", "locked": "old"})
+	must(t, os.Chmod(root.Abs("real"), 0o750))
+	must(t, os.Chmod(root.Abs("locked"), 0o444))
+	must(t, os.Symlink("real", root.Abs("link")))
+
+	must(t, WriteFile(root.Abs("link"), []byte("new")))
+	must(t, WriteFile(root.Abs("fresh"), []byte("new")))
+	for _, name := range []string{"locked", "no/folder", "."} {
+		if WriteFile(root.Abs(name), []byte("new")) == nil {
+			t.Errorf("wrote %s", name)
+		}
+	}
+
+	want := map[string]string{"real": "new", "link": "new", "fresh": "new", "locked": "old"}
+	if got := contents(t, root.FS()); !maps.Equal(got, want) {
+		t.Errorf("files: %v", got)
+	}
+	if info, err := os.Stat(root.Abs("real")); err != nil || info.Mode() != 0o750 {
+		t.Errorf("the mode was not kept: %v, %v", info, err)
+	}
+}
