@@ -175,6 +175,8 @@ type Reshape struct {
 	Keys []Expr
 	// In lists a pivot's headings. It is empty if the data decides them.
 	In []Item
+	// Groups are the only input columns that a pivot keeps, if it lists them.
+	Groups []Expr
 	// ValueColumns and NameColumn are the columns that an unpivot makes.
 	ValueColumns []Ident
 	NameColumn   Ident

@@ -1,0 +1,156 @@
+package sqlparse
+
+import "github.com/tombcheck/tombcheck/lint/ast"
+
+// from reads table expressions separated by commas. A comma joins from left to
+// right like any other join, so that a later ON can name all the earlier tables.
+func (p *parser) from() ast.TableExpr {
+	start := p.pos
+	return p.joins(p.tableFactor(), start, true)
+}
+
+func (p *parser) joins(left ast.TableExpr, start int, commas bool) ast.TableExpr {
+	for {
+		p.passHoles()
+		join := &ast.Join{Left: left, Kind: ast.CrossJoin}
+		switch {
+		case commas && p.accept(","):
+			if p.atClause() && !p.at("lateral") {
+				return left
+			}
+			join.Right = p.tableFactor()
+		case p.acceptWords("lateral", "view"):
+			if p.accept("outer") {
+				join.Kind = ast.LeftJoin
+			}
+			join.Right = p.lateralView()
+		case p.atJoin():
+			p.join(join)
+		case p.atReshape():
+			left = p.reshape(left, start)
+			p.link()
+			continue
+		default:
+			return left
+		}
+		join.Span = p.span(start)
+		left = join
+		p.link()
+	}
+}
+
+// atJoin reports whether the words at the cursor lead to JOIN or APPLY.
+func (p *parser) atJoin() bool {
+	const longest = 5
+	for n := range longest {
+		switch p.peek(n) {
+		case "join", "straight_join":
+			return true
+		case "apply":
+			return n > 0
+		case "inner", "left", "right", "full", "outer", "cross", "natural", "semi", "anti", "asof", "positional":
+		case "hash", "loop", "merge", "remote", "directed", "lookup":
+			if n == 0 {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+func (p *parser) join(join *ast.Join) {
+	join.Kind = ast.InnerJoin
+	exchange := false
+	for ; !p.atAny("join", "straight_join", "apply"); p.next() {
+		switch p.text {
+		case "left":
+			join.Kind = ast.LeftJoin
+		case "right":
+			join.Kind = ast.RightJoin
+		case "full", "positional":
+			join.Kind = ast.FullJoin
+		case "cross":
+			join.Kind = ast.CrossJoin
+		case "semi":
+			join.Kind, exchange = ast.SemiJoin, join.Kind == ast.RightJoin
+		case "anti":
+			join.Kind, exchange = ast.AntiJoin, join.Kind == ast.RightJoin
+		case "natural":
+			join.Natural = true
+		case "outer":
+			if join.Kind == ast.InnerJoin {
+				join.Kind = ast.LeftJoin
+			}
+		}
+	}
+	apply := p.at("apply")
+	p.next()
+	rightStart := p.pos
+	join.Right = p.tableFactor()
+	if derived, ok := join.Right.(*ast.Derived); ok && apply {
+		derived.Lateral = true
+	}
+	if p.passHoles(); p.atJoin() && !apply && !join.Natural && join.Kind != ast.CrossJoin && p.joinNests() {
+		if outer, ok := p.enter(); ok {
+			join.Right = p.joins(join.Right, rightStart, false)
+			p.leave(outer)
+		}
+	}
+	p.joinCondition(join)
+	if exchange {
+		join.Left, join.Right = join.Right, join.Left
+	}
+}
+
+// joinNests reports whether a join that has no condition yet gets one after the
+// joins that follow it, as in a JOIN b JOIN c ON x ON y.
+func (p *parser) joinNests() bool {
+	const farthest = 2000 // tokens; keeps a long run of joins without conditions linear
+	waiting := 0
+	for i := p.pos; i < p.pos+farthest && p.tokenAt(i).kind > tokEnd && p.toks[i].kind != tokClose; i = p.after(i) {
+		switch p.textAt(i) {
+		case "join":
+			if p.textAt(i-1) != "cross" {
+				waiting++
+			}
+		case "on", "using":
+			if waiting--; waiting < 0 {
+				return !p.peekAny(i+1-p.pos, "conflict", "duplicate", "sample")
+			}
+		case "where", "select", "when", "set", ",":
+			return false
+		}
+	}
+	return false
+}
+
+func (p *parser) joinCondition(join *ast.Join) {
+	var match ast.Expr
+	if p.accept("match_condition") {
+		match = p.primary()
+		join.Kind = ast.LeftJoin // Snowflake's ASOF join keeps unmatched rows
+	}
+	switch {
+	case p.at("on") && !p.atQueryTail():
+		p.next()
+		join.On = p.conditionUntil((*parser).atTableEnd)
+	case p.atWords("using", "("):
+		p.next()
+		join.Using = p.identList()
+	}
+	if match != nil && join.On != nil {
+		join.On = balance("and", []ast.Expr{match, join.On})
+	} else if match != nil {
+		join.On = match
+	}
+	if join.Kind == ast.CrossJoin && (join.On != nil || join.Using != nil) {
+		join.Kind = ast.InnerJoin
+	}
+}
+
+// atTableEnd reports whether what follows a table or its join condition starts here.
+func (p *parser) atTableEnd() bool {
+	return p.atAny(",", "on", "using", "set", "when", "output") || p.atClause() || p.atJoin() || p.atReshape()
+}

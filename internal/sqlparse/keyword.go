@@ -1,0 +1,144 @@
+package sqlparse
+
+import "strings"
+
+// isReserved reports whether a word is never a bare column, table or alias.
+// The list is short because most keywords are names in some dialect; those are
+// recognised by what follows them.
+func isReserved(word string) bool {
+	switch word {
+	case "select", "from", "where", "having", "union", "intersect", "except", "join", "on", "using", "into",
+		"and", "or", "not", "in", "is", "as", "case", "when", "then", "else", "with", "distinct", "create":
+		return true
+	}
+	return false
+}
+
+// atClause reports whether a clause of a query, or whatever follows a query, starts here.
+func (p *parser) atClause() bool {
+	if p.kind() != tokWord {
+		return p.atEnd() || p.closesGroup() || p.at("|>") || p.at("->>")
+	}
+	switch p.text {
+	case "from", "where", "having", "into":
+		return true
+	case "group", "connect":
+		return p.peekAny(1, "by", "and") || p.peekKind(1) <= tokEnd
+	case "start":
+		return p.peek(1) == "with"
+	case "window":
+		return p.peek(2) == "as" && p.isName(1)
+	case "qualify":
+		return p.startsOperand(1) || p.peekKind(1) <= tokEnd
+	case "lateral":
+		return p.peek(1) == "view"
+	case "values", "output":
+		return p.has(batches) && (p.startsOperand(1) || p.at("output"))
+	case "default":
+		return p.peek(1) == "values"
+	case "using":
+		return p.peek(1) == "sample"
+	}
+	return p.atQueryTail()
+}
+
+// atQueryTail reports whether the word at the cursor ends a SELECT block.
+func (p *parser) atQueryTail() bool {
+	switch p.text {
+	case "union", "intersect", "except", "select", "with", "create":
+		return true
+	case "minus", "inner", "left", "full", "outer":
+		return p.atSetOperator()
+	case "order", "sort", "cluster", "distribute":
+		return p.peekAny(1, "by", "siblings") || p.at("order") && p.peekKind(1) <= tokEnd
+	case "limit", "offset", "returning":
+		return p.startsOperand(1) || p.peek(1) == "*" || p.peekKind(1) <= tokEnd
+	case "fetch":
+		return p.peekAny(1, "first", "next") || p.peekKind(1) == tokNumber || p.has(batches)
+	case "for":
+		return p.peekAny(1, "update", "share", "no", "key", "read", "xml", "json", "browse")
+	case "then":
+		return p.peek(1) == "return"
+	case "option":
+		return p.peek(1) == "("
+	case "lock":
+		return p.peek(1) == "in"
+	case "on":
+		return p.peekAny(1, "conflict", "duplicate")
+	case "loop", "do":
+		return p.inLoopHead
+	}
+	return p.atNextStatement()
+}
+
+// atNextStatement reports whether another statement starts here although no
+// semicolon came before it.
+func (p *parser) atNextStatement() bool {
+	if p.kind() != tokWord {
+		return false
+	}
+	switch p.text {
+	case "create":
+		return true
+	case "insert", "merge":
+		return p.peekAny(1, "into", "overwrite") || p.has(batches) && p.peek(1) != "join"
+	case "delete":
+		return p.has(batches) || p.peek(1) == "from" && p.toks[p.pos].startsLine && p.peek(-1) != ","
+	case "select", "update", "alter", "drop", "truncate", "declare", "set", "if", "else", "while", "begin", "end", "exec", "execute",
+		"print", "return", "raiserror", "throw", "commit", "rollback", "save", "use", "grant", "deny", "revoke", "open", "close",
+		"fetch", "deallocate", "break", "continue", "goto", "waitfor", "dbcc", "bulk", "backup", "restore", "checkpoint":
+		return p.has(batches)
+	}
+	return p.has(batches) && p.atLabel()
+}
+
+// atLabel reports whether a label, name followed by a colon, starts a line here.
+func (p *parser) atLabel() bool {
+	return p.peek(1) == ":" && p.touches(1) && p.toks[p.pos].startsLine && (p.peekKind(2) <= tokEnd || !p.touches(2))
+}
+
+// startsOperand reports whether an expression could start n tokens ahead. It
+// leaves out signs, which are more likely to continue one.
+func (p *parser) startsOperand(n int) bool {
+	switch p.peekKind(n) {
+	case tokWord:
+		return !isReserved(p.peek(n)) && p.peek(n+1) != "by" || p.peekAny(n, "not", "case")
+	case tokQuoted, tokHole, tokString, tokNumber, tokParam, tokOpen:
+		return true
+	}
+	return p.peekAny(n, "?", ":", "%", "&") && (p.peek(n) == "?" || p.touches(n+1))
+}
+
+func isDatePart(word string) bool {
+	switch strings.TrimSuffix(word, "s") {
+	case "year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond", "nanosecond",
+		"decade", "century", "millennium", "epoch", "date", "isoyear", "isoweek", "iso_week", "weekiso", "weekday",
+		"dayofweek", "dayofweekiso", "dayofweek_iso", "dayofmonth", "dayofyear", "weekofyear", "yearofweek", "yearofweekiso",
+		"epoch_second", "epoch_millisecond", "epoch_microsecond", "epoch_nanosecond", "timezone_hour", "timezone_minute",
+		"year_month", "day_hour", "day_minute", "day_second", "day_microsecond", "hour_minute", "hour_second",
+		"hour_microsecond", "minute_second", "minute_microsecond", "second_microsecond":
+		return true
+	}
+	return false
+}
+
+func isDatePartAbbreviation(word string) bool {
+	switch word {
+	case "y", "yy", "yyy", "yyyy", "yr", "yrs", "q", "qq", "qtr", "qtrs", "m", "mm", "mon", "mons", "w", "wk", "ww", "woy", "wy",
+		"d", "dd", "dw", "dow", "dy", "doy", "h", "hh", "hr", "hrs", "mi", "n", "min", "mins", "s", "ss", "sec", "secs",
+		"ms", "msec", "us", "usec", "mcs", "ns", "nsec", "isowk", "isoww", "isodow", "tz", "tzh", "tzm", "tzoffset":
+		return true
+	}
+	return false
+}
+
+// isNiladic reports whether a word calls a function although it has no brackets.
+func isNiladic(word string) bool {
+	switch word {
+	case "current_date", "current_time", "current_timestamp", "current_datetime", "localtime", "localtimestamp", "sysdate",
+		"current_user", "session_user", "system_user", "current_role", "current_schema", "current_catalog",
+		"utc_date", "utc_time", "utc_timestamp":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,94 @@
+// Package sqlparse is the native SQL parser: one recursive-descent grammar for
+// every dialect.
+//
+// The grammar accepts any dialect's syntax wherever that is unambiguous, since
+// its job is to read SQL and not to validate it. The table in dialect.go settles
+// the places where dialects give the same text different meanings.
+//
+// Errors are sticky. The first one moves the cursor to the end of the input, so
+// that every loop ends and no grammar rule has to check for it. The nearest
+// recovery point (see recover.go) then replaces what it was reading with an
+// [ast.Unknown]. The parser looks ahead but never backtracks.
+package sqlparse
+
+import (
+	"math"
+
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
+
+// Parser is the native parser. Its zero value is ready to use.
+type Parser struct{}
+
+// Name returns "native".
+func (Parser) Name() string { return "native" }
+
+// Supports reports true for every dialect.
+func (Parser) Supports(ast.Dialect) bool { return true }
+
+// Parse returns the statements of sql. If the dialect is [ast.Generic] and the
+// text has a syntax error, a dialect in which it has none is used instead.
+func (Parser) Parse(sql string, dialect ast.Dialect) []ast.Stmt {
+	if len(sql) > math.MaxInt32 {
+		return []ast.Stmt{&ast.Unknown{Span: ast.Span{End: len(sql)}, Reason: "the text is larger than the limit of 2 GiB"}}
+	}
+	p := newParser(sql, syntaxOf(dialect))
+	stmts := p.script()
+	if dialect != ast.Generic || p.errors == 0 || p.hitLimit {
+		return stmts
+	}
+	for _, d := range fallbackDialects {
+		trial := newParser(sql, syntaxOf(d))
+		trial.trial = true
+		if alternative := trial.script(); trial.errors == 0 {
+			return alternative
+		}
+	}
+	return stmts
+}
+
+type parser struct {
+	syntax
+	src   string
+	lower string // src with its ASCII letters in lower case
+	base  int    // the offset of src in the whole text, when src is a quoted body
+	toks  []token
+
+	pos  int    // the index of the current token
+	text string // its text in lower case; quotes keep a name from matching a keyword
+
+	err      *failure
+	errors   int            // how many syntax errors were recovered from
+	trial    bool           // stop at the first one
+	hitLimit bool           // some statement was too deep
+	unread   []*ast.Unknown // passed over, and not yet claimed by a node
+
+	depth  int // how many nested constructs are open
+	height int // an upper bound on the height of the tree that the innermost one has built
+
+	inRoutine  bool // INTO names variables, and BEGIN opens a block
+	inLoopHead bool // LOOP and DO end a query
+	colonEnds  bool // a colon ends the expression, as in a slice or an object
+
+	idents  slab[ast.Ident]
+	columns slab[ast.Column]
+}
+
+func newParser(src string, syn syntax) *parser {
+	p := &parser{syntax: syn, src: src, lower: lowerASCII(src)}
+	p.toks = lex(src, p.lower, syn)
+	p.seek(0)
+	return p
+}
+
+// A slab allocates the commonest nodes in batches.
+type slab[T any] struct{ free []T }
+
+func (s *slab[T]) take(n int) []T {
+	if len(s.free) < n {
+		s.free = make([]T, max(n, 32))
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
