@@ -6,9 +6,10 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/tombcheck/tombcheck/internal/bi/dataform"
 	"github.com/tombcheck/tombcheck/internal/bi/evidence"
 	"github.com/tombcheck/tombcheck/internal/bi/lookml"
 	"github.com/tombcheck/tombcheck/internal/bi/metabase"
@@ -28,94 +29,102 @@ import (
 // end in .sql are not plain scripts. The only error is that of the context.
 func Load(ctx context.Context, tree *source.Tree, files []string, dialect ast.Dialect) (set unit.Set, claimed map[string]bool, err error) {
 	l := &loader{tree: tree, claimed: map[string]bool{}}
+	for _, project := range dataform.Find(files) {
+		l.add(project.Files, func(files []*facts.File) unit.Set { return project.Read(ctx, tree, files, dialect) })
+	}
 	for _, project := range evidence.Find(files, func(path string) string { return peek(tree.FS, path, source.MaxFileSize) }) {
 		paths := slices.Concat(project.Connections, project.SQL, project.Markdown)
-		l.add(paths, func(files []*facts.File) []*unit.Unit { return project.Read(files, dialect) })
+		l.add(paths, func(files []*facts.File) unit.Set { return setOf(project.Read(files, dialect)) })
 	}
-	formats := make([]format, len(files))
-	parallel(ctx, len(files), func(i int) {
-		if !l.claimed[files[i]] {
-			formats[i] = recognize(tree, files[i])
-		}
-	})
-	byFormat := map[format][]string{}
-	for i, f := range formats {
-		byFormat[f] = append(byFormat[f], files[i])
-	}
-
-	l.add(byFormat[lookML], func(files []*facts.File) []*unit.Unit { return lookml.Read(ctx, files, dialect) })
-	l.add(byFormat[supersetExport], func(files []*facts.File) []*unit.Unit { return superset.Read(ctx, files, dialect) })
-	l.add(byFormat[metabaseExport], func(files []*facts.File) []*unit.Unit {
-		cards := metabase.Read(files, dialect)
-		set.Disabled = cards.Disabled
-		return cards.Units
-	})
-	l.addEach(byFormat[tableauFile], func(file *facts.File) []*unit.Unit { return tableau.Read(file, dialect) })
-	l.addEach(byFormat[databricksNotebook], func(file *facts.File) []*unit.Unit { return notebook.ReadDatabricks(file, dialect) })
-	l.addEach(byFormat[jupyterNotebook], func(file *facts.File) []*unit.Unit { return notebook.ReadJupyter(ctx, file, dialect) })
-
-	set.Units = l.run(ctx)
-	for _, u := range set.Units {
-		if u.Output != nil {
-			set.Tables = append(set.Tables, u.Output)
-		}
-	}
-	return set, l.claimed, ctx.Err()
+	found := l.recognize(ctx, files)
+	l.add(found[lookML], func(files []*facts.File) unit.Set { return setOf(lookml.Read(ctx, files, dialect)) })
+	l.add(found[metabaseExport], func(files []*facts.File) unit.Set { return metabase.Read(files, dialect) })
+	l.add(found[supersetExport], func(files []*facts.File) unit.Set { return setOf(superset.Read(ctx, files, dialect)) })
+	l.addEach(found[tableauFile], func(file *facts.File) []*unit.Unit { return tableau.Read(file, dialect) })
+	l.addEach(found[databricksNotebook], func(file *facts.File) []*unit.Unit { return notebook.ReadDatabricks(file, dialect) })
+	l.addEach(found[jupyterNotebook], func(file *facts.File) []*unit.Unit { return notebook.ReadJupyter(ctx, file, dialect) })
+	return l.run(ctx), l.claimed, ctx.Err()
 }
+
+func setOf(units []*unit.Unit) unit.Set { return unit.Set{Units: units} }
 
 // A loader runs readers in parallel, each on the files that it has claimed.
 type loader struct {
 	tree    *source.Tree
 	claimed map[string]bool
-	jobs    []func() []*unit.Unit
+	jobs    []func() unit.Set
+}
+
+// recognize sorts the files that no project has claimed by their format.
+func (l *loader) recognize(ctx context.Context, files []string) map[format][]string {
+	formats := make([]format, len(files))
+	parallel(ctx, len(files), func(i int) {
+		if !l.claimed[files[i]] {
+			formats[i] = formatOf(l.tree, files[i])
+		}
+	})
+	found := map[format][]string{}
+	for i, f := range formats {
+		found[f] = append(found[f], files[i])
+	}
+	return found
 }
 
 // add queues a reader of files that refer to each other.
-func (l *loader) add(paths []string, read func([]*facts.File) []*unit.Unit) {
+func (l *loader) add(paths []string, read func([]*facts.File) unit.Set) {
 	for _, path := range paths {
 		l.claimed[path] = true
 	}
-	l.jobs = append(l.jobs, func() []*unit.Unit {
-		var failed []*unit.Unit
+	l.jobs = append(l.jobs, func() unit.Set {
+		var set unit.Set
 		var files []*facts.File
 		for _, path := range paths {
 			if file, err := l.tree.Read(path); err != nil {
-				failed = append(failed, query.Failed(facts.Location{File: file}, err.Error()))
+				set.Units = append(set.Units, query.Failed(facts.Location{File: file}, err.Error()))
 			} else {
 				files = append(files, file)
 			}
 		}
-		if len(files) == 0 {
-			return failed
+		if len(files) > 0 {
+			set.Add(read(files))
 		}
-		return append(failed, read(files)...)
+		return set
 	})
 }
 
 // addEach queues a reader of files that stand alone.
 func (l *loader) addEach(paths []string, read func(*facts.File) []*unit.Unit) {
 	for _, path := range paths {
-		l.add([]string{path}, func(files []*facts.File) []*unit.Unit { return read(files[0]) })
+		l.add([]string{path}, func(files []*facts.File) unit.Set { return setOf(read(files[0])) })
 	}
 }
 
-func (l *loader) run(ctx context.Context) []*unit.Unit {
-	results := make([][]*unit.Unit, len(l.jobs))
+func (l *loader) run(ctx context.Context) unit.Set {
+	results := make([]unit.Set, len(l.jobs))
 	parallel(ctx, len(l.jobs), func(i int) { results[i] = l.jobs[i]() })
-	units := slices.Concat(results...)
-	slices.SortStableFunc(units, func(a, b *unit.Unit) int { return a.Location.Compare(b.Location) })
-	return units
+	var set unit.Set
+	for _, result := range results {
+		set.Add(result)
+	}
+	slices.SortStableFunc(set.Units, func(a, b *unit.Unit) int { return a.Location.Compare(b.Location) })
+	for _, u := range set.Units {
+		if u.Kind == unit.BI && u.Output != nil {
+			set.Tables = append(set.Tables, u.Output)
+		}
+	}
+	return set
 }
 
 // parallel calls do for each index below n, until the context ends.
 func parallel(ctx context.Context, n int, do func(int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		group.Go(func() error {
-			do(i)
-			return nil
+	var workers sync.WaitGroup
+	var next atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
 		})
 	}
-	_ = group.Wait() // no task fails
+	workers.Wait()
 }

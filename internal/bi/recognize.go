@@ -23,7 +23,6 @@ const (
 	metabaseExport
 	supersetExport
 	tableauFile
-	dataformFile
 	databricksNotebook
 	jupyterNotebook
 )
@@ -31,9 +30,9 @@ const (
 // headSize is enough of a file to hold its first line or element.
 const headSize = 2048
 
-// recognize tells a file's format from its content. The extension only says
+// formatOf tells a file's format from its content. The extension only says
 // what to look for, so that most files are not opened and few are read to the end.
-func recognize(tree *source.Tree, file string) format {
+func formatOf(tree *source.Tree, file string) format {
 	is := func(f format, ok bool) format {
 		if ok {
 			return f
@@ -43,8 +42,6 @@ func recognize(tree *source.Tree, file string) format {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".lkml":
 		return lookML
-	case ".sqlx":
-		return dataformFile
 	case ".twb":
 		return tableauFile
 	case ".tds": // also a debugger's symbol file
