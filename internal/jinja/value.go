@@ -1,10 +1,19 @@
 package jinja
 
-import "github.com/tombcheck/tombcheck/lint/facts"
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
 
 // A Value is what an expression yields. It is one of:
 //
 //	nil, bool, int, float64, string
+//	*big.Int       an integer too large for an int
 //	*source.Text   a string that keeps its origins, and may hold holes
 //	Tuple, *List, *Dict, *Set
 //	Undefined, Unknown
@@ -29,16 +38,6 @@ func NewList(items ...Value) *List { return &List{Items: items} }
 // false, empty, and prints as nothing. Calling it, or reading its attributes,
 // gives an Unknown, because that is how a missing package looks.
 type Undefined struct{ Name string }
-
-// Unknown is a value that exists but cannot be known from source files.
-type Unknown struct {
-	// Reason is shown to the user, as in "run_query needs the warehouse".
-	Reason string
-	// ID tells unknown values apart, so that one condition is decided the same
-	// way throughout a run. A host can leave it empty: the reason then stands
-	// for it, with the arguments of the call that returned the value.
-	ID string
-}
 
 // An Object is a value that the host defines. It prints by its String method,
 // if it is a fmt.Stringer, and can also be a [Callable], [Indexable] or [Iterable].
@@ -70,39 +69,175 @@ type Func func(c *Call) (Value, error)
 // Call calls f.
 func (f Func) Call(c *Call) (Value, error) { return f(c) }
 
-// A Kwarg is an argument that was passed by name.
-type Kwarg struct {
-	Name  string
-	Value Value
-}
-
-// A Call holds the arguments of a call, and the rendering that it is part of.
-type Call struct {
-	Args   []Value
-	Kwargs []Kwarg
-}
-
-// Arg returns the argument at position i or with the given name. Pass -1 for an
-// argument that has only a name.
-func (c *Call) Arg(i int, name string) (Value, bool) {
-	if i >= 0 && i < len(c.Args) {
-		return c.Args[i], true
+// rawString returns the content of either kind of string, with its hole marks.
+func rawString(v Value) (string, bool) {
+	switch v := v.(type) {
+	case string:
+		return v, true
+	case *source.Text:
+		return v.String, true
 	}
-	for _, kw := range c.Kwargs {
-		if kw.Name == name {
-			return kw.Value, true
+	return "", false
+}
+
+func hasHole(s string) bool { return strings.Contains(s, ast.HoleMark) }
+
+// AsString returns the content of a string that has no holes.
+func AsString(v Value) (string, bool) {
+	if s, ok := rawString(v); ok && !hasHole(s) {
+		return s, true
+	}
+	return "", false
+}
+
+// Truth returns a value as Python's bool does, and whether that can be known.
+func Truth(v Value) (truth, known bool) {
+	switch v := v.(type) {
+	case nil, Undefined:
+		return false, true
+	case bool:
+		return v, true
+	case Unknown:
+		return false, false
+	case int:
+		return v != 0, true
+	case float64:
+		return v != 0, true
+	case timedelta:
+		return v != timedelta{}, true
+	case *Dict:
+		return v.Len() > 0, true
+	}
+	if s, ok := rawString(v); ok {
+		onlyHoles := s != "" && strings.TrimLeft(s, ast.HoleMark) == ""
+		return s != "" && !onlyHoles, !onlyHoles
+	}
+	items, ok := Items(v)
+	return !ok || len(items) > 0, true
+}
+
+// Items returns what a loop over v would see, if v is iterable and known. The
+// caller must not change the result.
+func Items(v Value) ([]Value, bool) {
+	switch v := v.(type) {
+	case *List:
+		return v.Items, true
+	case Tuple:
+		return v, true
+	case *Dict:
+		return v.keys(), true
+	case Undefined:
+		return nil, true
+	case Iterable:
+		return v.Items(), true
+	}
+	s, ok := AsString(v)
+	if !ok || len(s) > MaxItems {
+		return nil, false
+	}
+	return anys(strings.Split(s, "")), true
+}
+
+func anys[T any](items []T) []Value {
+	values := make([]Value, len(items))
+	for i, item := range items {
+		values[i] = item
+	}
+	return values
+}
+
+// Clone returns a deep copy of lists, dicts and sets. Templates change them in
+// place, so a value that several runs see must be cloned for each, or frozen.
+func Clone(v Value) Value {
+	switch v.(type) {
+	case *List, *Dict, *Set:
+		return cloner{}.clone(v)
+	}
+	return v
+}
+
+// A cloner copies each container once, however often it is reached.
+type cloner map[Value]Value
+
+func (c cloner) clone(v Value) Value {
+	switch v := v.(type) {
+	case *List:
+		if c[v] == nil {
+			list := NewList(slices.Clone(v.Items)...)
+			c[v] = list
+			for i, item := range list.Items {
+				list.Items[i] = c.clone(item)
+			}
 		}
+		return c[v]
+	case *Dict:
+		if c[v] == nil {
+			dict := v.copy()
+			c[v] = dict
+			for i, e := range dict.entries {
+				dict.entries[i].value = c.clone(e.value)
+			}
+		}
+		return c[v]
+	case *Set:
+		return &Set{*v.members.copy()}
 	}
-	return nil, false
+	return v
 }
 
-// ArgOr is like [Call.Arg], with a default.
-func (c *Call) ArgOr(i int, name string, fallback Value) Value {
-	if v, ok := c.Arg(i, name); ok {
-		return v
+// Freeze makes it an error for a template to change v or anything in it, and returns v.
+func Freeze(v Value) Value {
+	switch v := v.(type) {
+	case *List:
+		if !v.frozen {
+			v.frozen = true
+			for _, item := range v.Items {
+				Freeze(item)
+			}
+		}
+	case *Dict:
+		if !v.frozen {
+			v.frozen = true
+			for _, e := range v.entries {
+				Freeze(e.value)
+			}
+		}
+	case *Set:
+		Freeze(&v.members)
 	}
-	return fallback
+	return v
 }
 
-// Site returns the tag in the rendered template that led to the call.
-func (c *Call) Site() facts.Location { panic("unimplemented") }
+// describe names the type of a value for a message.
+func describe(v Value) string {
+	switch v := v.(type) {
+	case nil:
+		return "None"
+	case bool:
+		return "a boolean"
+	case int, *big.Int, float64:
+		return "a number"
+	case string, *source.Text:
+		return "a string"
+	case Tuple:
+		return "a tuple"
+	case *List:
+		return "a list"
+	case *Dict:
+		return "a dict"
+	case *Set:
+		return "a set"
+	case Undefined:
+		return fmt.Sprintf("%s, which is not defined", v.name())
+	case Callable:
+		return "a function"
+	}
+	return "an object"
+}
+
+func (u Undefined) name() string {
+	if u.Name == "" {
+		return "a value"
+	}
+	return u.Name
+}
