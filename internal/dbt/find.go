@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/walk"
 )
 
 // ProjectFile is the name of the file that makes a folder a dbt project.
@@ -103,16 +104,19 @@ func (p *Project) Claims(file string) bool {
 		slices.ContainsFunc(p.owned, func(l *layout) bool { return l.claims(file) })
 }
 
-func (p *Project) inFixture(name string) bool { return withinAny(name, p.fixtures) }
-
-// within reports whether name is dir or lies below it.
-func within(name, dir string) bool {
-	rest, ok := strings.CutPrefix(name, dir)
-	return dir == "." || ok && (rest == "" || rest[0] == '/')
+// SourceDirs returns the folders in which dbt looks for the project's files.
+func (p *Project) SourceDirs() []string {
+	dirs := p.root.sourceDirs()
+	for _, l := range p.owned {
+		dirs = append(dirs, l.sourceDirs()...)
+	}
+	return dirs
 }
 
+func (p *Project) inFixture(name string) bool { return withinAny(name, p.fixtures) }
+
 func withinAny(name string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return within(name, dir) })
+	return slices.ContainsFunc(dirs, func(dir string) bool { return walk.Within(name, dir) })
 }
 
 // folders splits a relative path into its parts.

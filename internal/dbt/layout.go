@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/walk"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -43,7 +44,7 @@ func readLayout(tree *source.Tree, dir string) *layout {
 	l.functionDirs = l.dirs("functions", "function-paths")
 	l.packagesDir = l.join(cmp.Or(plain(l.doc.Get("packages-install-path")), plain(l.doc.Get("modules-path")), "dbt_packages"))
 	l.generatedDirs = append(l.dirs("target", "target-path"), l.packagesDir, l.join("dbt_modules"), l.join("dbt_internal_packages"))
-	l.generatedDirs = slices.DeleteFunc(l.generatedDirs, func(generated string) bool { return within(dir, generated) })
+	l.generatedDirs = slices.DeleteFunc(l.generatedDirs, func(generated string) bool { return walk.Within(dir, generated) })
 
 	for _, name := range []string{"packages.yml", "dependencies.yml"} {
 		if exists(tree, l.join(name)) {
@@ -110,7 +111,7 @@ func (l *layout) generates(name string) bool { return withinAny(name, l.generate
 
 // tests reports whether l is the harness that tests the package around it.
 func (l *layout) tests(outer *layout) bool {
-	return within(l.dir, outer.dir) && slices.Contains(l.localPackages(), outer.dir) &&
+	return walk.Within(l.dir, outer.dir) && slices.Contains(l.localPackages(), outer.dir) &&
 		slices.ContainsFunc(folders(below(l.dir, outer.dir)), func(folder string) bool {
 			return strings.Contains(strings.ToLower(folder), "test")
 		})

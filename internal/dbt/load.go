@@ -2,10 +2,13 @@ package dbt
 
 import (
 	"context"
+	"runtime"
+	"sync"
 
+	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
-	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
 // Options say how a project is rendered.
@@ -21,10 +24,80 @@ type Options struct {
 	Sanitizers []string
 }
 
-// Load reads and renders the project. What cannot be read is a gap in the result,
-// so the only error is the context's.
-func (p *Project) Load(ctx context.Context, _ Options) (unit.Set, error) {
-	return unit.Set{Gaps: p.root.gaps}, ctx.Err()
+// A workspace is a project and its packages, as their YAML and macros declare
+// them. Rendering reads it and never changes it.
+type workspace struct {
+	tree    *source.Tree
+	opts    Options
+	adapter string // target.type; empty if not known
+
+	root     *pkg
+	packages []*pkg // the root first
+	byName   map[string]*pkg
+	missing  []string // the packages that are declared and not installed
+
+	nodes        []*node
+	nodesByName  map[string][]*node
+	sources      []*sourceTable
+	sourceByName map[string][]*sourceTable
+	relations    map[string]bool // the keys of Variant.Refs that are taken
+
+	templates sync.Map // yamlmap.Node to func() (*jinja.Template, error)
+	gaps      []facts.Gap
+	notices   []string
 }
 
-func plain(n yamlmap.Node) string { return n.String() }
+// Load reads and renders the project. What cannot be read is a gap in the result,
+// so the only error is the context's.
+func (p *Project) Load(ctx context.Context, opts Options) (unit.Set, error) {
+	w := &workspace{
+		tree: p.tree, opts: opts, adapter: adapterType(opts),
+		byName:       map[string]*pkg{},
+		nodesByName:  map[string][]*node{},
+		sourceByName: map[string][]*sourceTable{},
+		relations:    map[string]bool{},
+	}
+	w.addPackages(p)
+	for _, pkg := range w.packages {
+		w.readMacros(ctx, pkg)
+		w.readProperties(ctx, pkg)
+	}
+	for _, pkg := range w.packages {
+		w.addSources(ctx, pkg)
+		w.addNodes(pkg)
+	}
+	outcomes := inParallel(ctx, w.nodes, func(n *node) outcome { return w.evaluate(ctx, n) })
+	if err := ctx.Err(); err != nil {
+		return unit.Set{}, err
+	}
+	return w.link(ctx, outcomes), nil
+}
+
+// report records gaps in a package's YAML or macros, unless someone else wrote it.
+func (w *workspace) report(p *pkg, gaps ...facts.Gap) {
+	if !p.installed {
+		w.gaps = append(w.gaps, gaps...)
+	}
+}
+
+// inParallel maps f over the items. It leaves zero values once ctx is done.
+func inParallel[In, Out any](ctx context.Context, items []In, f func(In) Out) []Out {
+	results := make([]Out, len(items))
+	next := make(chan int, len(items))
+	for i := range items {
+		next <- i
+	}
+	close(next)
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := range next {
+				if ctx.Err() == nil {
+					results[i] = f(items[i])
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return results
+}

@@ -1,0 +1,225 @@
+package dbt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// incrementalRun names the decision between a model's two builds.
+const incrementalRun = "is_incremental"
+
+// A renderer is the state of one run over one node, and is its templates' host.
+type renderer struct {
+	ctx    context.Context
+	w      *workspace
+	run    *jinja.Run
+	pkg    *pkg
+	node   *node // nil for a value in YAML that belongs to no node
+	config configuration
+
+	parsing bool // as when dbt parses a project: execute is false and graph is empty
+	// knownIncremental is set if an earlier run showed that the model is incremental.
+	knownIncremental bool
+	askedEarly       bool // is_incremental() came before anything made it so
+	decided          bool // the two builds can differ
+
+	vars    map[string]jinja.Value
+	graph   *record
+	nesting int
+	used    []*relation
+	queries []source.Text // what run_query was given
+}
+
+func (w *workspace) newRenderer(ctx context.Context, run *jinja.Run, n *node) *renderer {
+	return &renderer{ctx: ctx, w: w, run: run, pkg: n.pkg, node: n, config: n.config}
+}
+
+func (r *renderer) kind() resource {
+	if r.node == nil {
+		return modelResource
+	}
+	return r.node.kind
+}
+
+// An outcome is all that is learnt from a node's own file.
+type outcome struct {
+	at       facts.Location
+	disabled bool
+	variants []unit.Variant // without their Refs
+	gaps     []facts.Gap
+	// table lacks its Parents, which are among used.
+	table       *unit.Table
+	settingGaps []facts.Gap
+	used        []*relation
+}
+
+// evaluate depends on nothing but the workspace and the node's file.
+func (w *workspace) evaluate(ctx context.Context, n *node) outcome {
+	switch {
+	case n.kind == seedResource:
+		return w.newRenderer(ctx, jinja.NewRun(ctx), n).readSeed()
+	case extension(n.path) == ".py":
+		return w.newRenderer(ctx, jinja.NewRun(ctx), n).readPython()
+	}
+	t, at, err := w.nodeTemplate(n)
+	if err != nil {
+		return w.newRenderer(ctx, jinja.NewRun(ctx), n).unrendered(at, gapOf(err, at))
+	}
+	return w.explore(ctx, n, t, at)
+}
+
+// unrendered returns the outcome of a node that has no SQL, from its YAML alone.
+func (r *renderer) unrendered(at facts.Location, gaps ...facts.Gap) outcome {
+	o := outcome{at: at, gaps: gaps, used: r.used, disabled: r.node.switchedOff}
+	o.table, o.settingGaps = r.table(at)
+	return o
+}
+
+// disabled reports whether YAML switches a resource off for every target.
+func (w *workspace) disabled(p *pkg, c configuration) bool {
+	return spells(w.certain(p, c.last("enabled").yaml), false)
+}
+
+// A rendering is the result of one run.
+type rendering struct {
+	unit.Variant
+	by       *renderer
+	disabled bool
+}
+
+func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at facts.Location) outcome {
+	o := outcome{at: at}
+	var last *renderer
+	found := jinja.Explore(ctx, func(run *jinja.Run) (rendering, error) {
+		last = w.newRenderer(ctx, run, n)
+		result, err := last.render(t)
+		if last.askedEarly && last.materialized() == "incremental" {
+			last = w.newRenderer(ctx, run, n)
+			last.knownIncremental = true
+			result, err = last.render(t)
+		}
+		return result, err
+	}, sameRendering)
+
+	enabled := slices.DeleteFunc(slices.Clone(found.Variants), func(r rendering) bool { return r.disabled })
+	o.disabled = len(enabled) == 0 && len(found.Variants) > 0 && len(found.Errors) == 0
+	for _, r := range enabled {
+		o.variants = append(o.variants, r.Variant)
+		if r.Build.Materialized == "incremental" && !r.by.decided {
+			r.Incremental = true
+			o.variants = append(o.variants, r.Variant)
+		}
+		o.used = append(o.used, r.by.used...)
+	}
+	for _, err := range found.Errors {
+		o.gaps = append(o.gaps, gapOf(err, at))
+	}
+	o.gaps = append(o.gaps, found.Unexplored...)
+	if len(enabled) > 0 {
+		last = enabled[0].by
+	}
+	if last != nil {
+		o.table, o.settingGaps = last.table(at)
+	}
+	return o
+}
+
+func (r *renderer) render(t *jinja.Template) (rendering, error) {
+	sql, err := r.run.Render(t, r)
+	if spells(r.setting("enabled"), false) {
+		return rendering{by: r, disabled: true}, nil
+	}
+	if err != nil {
+		return rendering{}, err
+	}
+	v := unit.Variant{SQL: sql}
+	if r.node.kind != analysisResource {
+		v.Build = r.build()
+		v.PreHooks, v.PostHooks = r.hooks("pre_hook"), r.hooks("post_hook")
+		v.Incremental = r.decided && v.Build.Materialized == "incremental" && r.run.Decide(incrementalRun)
+	}
+	return rendering{Variant: v, by: r}, nil
+}
+
+func sameRendering(a, b rendering) bool {
+	sameText := func(a, b source.Text) bool { return a.String == b.String }
+	return a.disabled == b.disabled && a.Incremental == b.Incremental && sameText(a.SQL, b.SQL) &&
+		slices.EqualFunc(a.PreHooks, b.PreHooks, sameText) && slices.EqualFunc(a.PostHooks, b.PostHooks, sameText) &&
+		reflect.DeepEqual(a.Build, b.Build)
+}
+
+// isIncremental goes both ways for an incremental model, and is false for any other.
+func (r *renderer) isIncremental() bool {
+	if r.parsing {
+		return false
+	}
+	if !r.knownIncremental && r.materialized() != "incremental" {
+		r.askedEarly = true
+		return false
+	}
+	r.decided = true
+	return r.run.Decide(incrementalRun)
+}
+
+func (r *renderer) isFullRefresh() bool { return !r.isIncremental() && r.decided }
+
+func (r *renderer) build() facts.Build {
+	b := facts.Build{Materialized: r.materialized()}
+	if b.Materialized == "view" || b.Materialized == "table" || b.Materialized == "ephemeral" {
+		return b
+	}
+	for _, key := range oneOrMany(r.setting("unique_key")) {
+		if s := strings.TrimSpace(jinja.Str(key)); s != "" {
+			b.UniqueKey = append(b.UniqueKey, s)
+		}
+	}
+	if r.node.kind != snapshotResource {
+		b.Strategy = knownString(r.setting("incremental_strategy"))
+		return b
+	}
+	b.Strategy = knownString(r.setting("strategy"))
+	b.ValidToCurrent = knownString(r.setting("dbt_valid_to_current"))
+	switch b.HardDeletes = strings.ToLower(knownString(r.setting("hard_deletes"))); {
+	case b.HardDeletes == "invalidate" || b.HardDeletes == "new_record":
+	case spells(r.setting("invalidate_hard_deletes"), true):
+		b.HardDeletes = "invalidate"
+	default:
+		b.HardDeletes = "ignore"
+	}
+	for from, to := range r.setting("snapshot_meta_column_names").(*jinja.Dict).All() {
+		if name := knownString(to); name != "" {
+			if b.MetaColumns == nil {
+				b.MetaColumns = map[string]string{}
+			}
+			b.MetaColumns[jinja.Str(from)] = name
+		}
+	}
+	return b
+}
+
+// gapOf places an error in the file that was being rendered, and names the macro's
+// line if it arose in one.
+func gapOf(err error, fallback facts.Location) facts.Gap {
+	e, ok := errors.AsType[*jinja.Error](err)
+	if !ok {
+		return facts.Gap{Location: fallback, Reason: err.Error()}
+	}
+	gap := facts.Gap{Location: cmp.Or(e.Site(), fallback), Reason: e.Reason}
+	if gap.Location.File != fallback.File {
+		gap.Location = fallback
+	}
+	if e.At.IsValid() && e.At.File != gap.Location.File {
+		gap.Reason = fmt.Sprintf("%s (at %s)", e.Reason, e.At)
+	}
+	return gap
+}

@@ -1,0 +1,81 @@
+package dbt
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/internal/yamlmap"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// A sourceTable is a table of a source that is enabled.
+type sourceTable struct {
+	pkg      *pkg
+	source   *facts.Source
+	name     string
+	entry    yamlmap.Node
+	config   configuration
+	relation *relation
+	table    *unit.Table
+}
+
+func (s *sourceTable) uniqueID() string {
+	return string(sourceResource) + "." + s.pkg.name + "." + s.table.Name
+}
+
+func (w *workspace) addSources(ctx context.Context, p *pkg) {
+	for _, file := range p.properties {
+		for _, entry := range file.doc.Get("sources").Items() {
+			w.addSource(ctx, p, file, entry)
+		}
+	}
+}
+
+func (w *workspace) addSource(ctx context.Context, p *pkg, file propertyFile, group yamlmap.Node) {
+	source := &facts.Source{
+		Name:     w.text(p, group.Get("name")),
+		Loader:   w.text(p, group.Get("loader")),
+		Location: group.Get("name").Location(),
+	}
+	database := w.sourceName(p, group, "", "database", "project", "catalog")
+	schema := w.sourceName(p, group, source.Name, "schema", "dataset")
+	for _, entry := range group.Get("tables").Items() {
+		s := &sourceTable{pkg: p, source: source, name: w.text(p, entry.Get("name")), entry: entry}
+		s.config = w.configure(p, sourceResource, slices.Concat([]string{p.name}, file.folders, []string{source.Name, s.name}), group, entry)
+		if source.Name == "" || s.name == "" {
+			w.report(p, facts.Gap{Location: entry.Location(), Reason: "this source table, or its source, has no name"})
+			continue
+		}
+		if w.disabled(p, s.config) {
+			continue
+		}
+		s.table = &unit.Table{
+			Kind: unit.Source, Name: source.Name + "." + s.name, Source: source, Location: entry.Get("name").Location(),
+			Database: database, Schema: schema, Identifier: w.sourceName(p, entry, s.name, "identifier"),
+		}
+		w.describe(s.table, p, entry, entry.Get("columns").Items())
+		r := &renderer{ctx: ctx, w: w, pkg: p, run: jinja.NewRun(ctx), config: s.config}
+		w.report(p, r.applySettings(s.table)...)
+
+		s.relation = w.declareRelation(sourcePrefix, source.Name, cmp.Or(s.table.Identifier, s.name))
+		s.relation.database, s.relation.schema, s.relation.owner = database, schema, s.uniqueID()
+		key := strings.ToLower(s.table.Name)
+		w.sources = append(w.sources, s)
+		w.sourceByName[key] = append(w.sourceByName[key], s)
+	}
+}
+
+// sourceName returns a part of a table's name in the warehouse, which is empty if
+// it depends on the target. Adapters have their own words for the parts.
+func (w *workspace) sourceName(p *pkg, entry yamlmap.Node, fallback string, keys ...string) string {
+	for _, key := range keys {
+		if n := entry.Get(key); n.Exists() {
+			return unquote(w.text(p, n))
+		}
+	}
+	return fallback
+}
