@@ -11,9 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
-	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -21,8 +18,11 @@ import (
 type Listing struct {
 	// Files are the paths of the files, sorted.
 	Files []string
-	// Aliases holds the files that a symbolic link gives a second path.
+	// Aliases holds the files that a symbolic link gives a second path, unless only
+	// that path was named.
 	Aliases map[string]bool
+	// Ignored lists the files and folders that git's patterns kept out.
+	Ignored []string
 	// Outside lists the links to folders outside the root, which are not followed.
 	Outside []string
 	// Gaps are the folders that could not be read.
@@ -33,7 +33,7 @@ type Listing struct {
 // and those that tools install. The named files and folders are listed regardless.
 func List(ctx context.Context, fsys fs.FS, named []string) (Listing, error) {
 	w := walker{fsys: fsys, origins: map[string]string{}, visited: map[string]bool{}}
-	w.walk(ctx, folder{path: ".", origin: ".", ignore: w.patterns(".git/info/exclude", ".")})
+	w.walk(ctx, folder{path: ".", origin: ".", ignore: readIgnore(fsys, ".git/info/exclude", ".")})
 	for _, name := range slices.Sorted(slices.Values(named)) {
 		name = path.Clean(name)
 		switch info, err := fs.Stat(fsys, name); {
@@ -46,8 +46,11 @@ func List(ctx context.Context, fsys fs.FS, named []string) (Listing, error) {
 	}
 	w.Outside = slices.DeleteFunc(w.Outside, func(name string) bool { return w.visited[name] })
 	w.Files, w.Aliases = slices.Sorted(maps.Keys(w.origins)), map[string]bool{}
+	isNamed := func(name string) bool {
+		return slices.ContainsFunc(named, func(dir string) bool { return Within(name, path.Clean(dir)) })
+	}
 	for name, origin := range w.origins {
-		if origin != name && w.origins[origin] == origin && !slices.ContainsFunc(named, func(n string) bool { return Within(name, n) && n != "." }) {
+		if origin != name && w.origins[origin] == origin && (isNamed(origin) || !isNamed(name)) {
 			w.Aliases[name] = true
 		}
 	}
@@ -70,7 +73,7 @@ type walker struct {
 type folder struct {
 	path   string
 	origin string // differs from path below a link
-	ignore []gitignore.Pattern
+	ignore ignoreList
 }
 
 func (w *walker) walk(ctx context.Context, dir folder) {
@@ -83,20 +86,20 @@ func (w *walker) walk(ctx context.Context, dir folder) {
 		at := facts.Location{File: &facts.File{Path: dir.path}}
 		w.Gaps = append(w.Gaps, facts.Gap{Location: at, Reason: fmt.Sprintf("cannot read the folder: %v", err)})
 	}
+	// A virtual environment can have any name.
 	if ctx.Err() != nil || dir.path != "." && (has(entries, "pyvenv.cfg") || has(entries, "conda-meta")) {
 		return
 	}
 	if has(entries, ".gitignore") {
-		dir.ignore = slices.Concat(dir.ignore, w.patterns(path.Join(dir.path, ".gitignore"), dir.path))
+		dir.ignore = slices.Concat(dir.ignore, readIgnore(w.fsys, path.Join(dir.path, ".gitignore"), dir.path))
 	}
-	ignored := gitignore.NewMatcher(dir.ignore)
 	for _, entry := range entries {
 		name := path.Join(dir.path, entry.Name())
-		if isToolFile(entry.Name()) || ignored.Match(strings.Split(name, "/"), entry.IsDir()) {
-			continue
-		}
 		child := folder{name, path.Join(dir.origin, entry.Name()), dir.ignore}
 		switch {
+		case isToolFile(entry.Name()):
+		case dir.ignore.matches(name, entry.IsDir()):
+			w.Ignored = append(w.Ignored, name)
 		case entry.IsDir():
 			w.walk(ctx, child)
 		case entry.Type().IsRegular():
@@ -123,32 +126,9 @@ func (w *walker) follow(ctx context.Context, link folder) {
 	case !info.IsDir() || link.origin != link.path:
 	case !inside:
 		w.Outside = append(w.Outside, link.path)
-	case !Within(link.path, origin) && !gitignore.NewMatcher(link.ignore).Match(strings.Split(link.path, "/"), true):
+	case !Within(link.path, origin) && !link.ignore.matches(link.path, true):
 		w.walk(ctx, folder{link.path, origin, link.ignore})
 	}
-}
-
-// patterns reads an ignore file that applies to dir. One that cannot be read
-// ignores nothing.
-func (w *walker) patterns(file, dir string) []gitignore.Pattern {
-	text, _ := source.ReadText(w.fsys, file, source.MaxFileSize)
-	var domain []string
-	if dir != "." {
-		domain = strings.Split(dir, "/")
-	}
-	var patterns []gitignore.Pattern
-	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, "\r\n")
-		if strings.TrimSpace(line) == "" || line[0] == '#' {
-			continue
-		}
-		// go-git takes a/** to match a itself, after which !a/b could never apply.
-		if strings.HasSuffix(line, "/**") {
-			line = strings.TrimSuffix(line, "*")
-		}
-		patterns = append(patterns, gitignore.ParsePattern(line, domain))
-	}
-	return patterns
 }
 
 func has(entries []fs.DirEntry, name string) bool {

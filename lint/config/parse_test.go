@@ -127,8 +127,10 @@ func TestParseErrors(t *testing.T) {
 
 func TestParseSyntaxErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"pii:\n\tallow: a":            "c.yml:2:1: not valid YAML",
-		"preset: strict\nfacts: *_f*": "needs quotes",
+		"pii:\n\tallow: a":              "not tabs",
+		"preset:\u00a0strict\nfacts: a": "no-break spaces",
+		"preset: strict\n@":             "c.yml:2:1: not valid YAML",
+		"preset: strict\nfacts: *_f*":   "needs quotes",
 	} {
 		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
