@@ -1,17 +1,20 @@
-// Package load finds the dbt projects, SQL scripts and BI files under a root, and
-// turns them into units.
+// Package load finds the dbt projects, SQL scripts and BI files under a root,
+// chooses their dialects, and turns them into units.
 package load
 
 import (
 	"context"
+	"fmt"
 	"path"
-	"strings"
+	"slices"
 
+	"github.com/tombcheck/tombcheck/internal/bi"
+	"github.com/tombcheck/tombcheck/internal/catalog"
+	"github.com/tombcheck/tombcheck/internal/dbt"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/internal/walk"
 	"github.com/tombcheck/tombcheck/lint/config"
-	"github.com/tombcheck/tombcheck/lint/facts"
-	"io/fs"
 )
 
 // Options say how to load.
@@ -26,26 +29,107 @@ type Options struct {
 	Paths []string
 }
 
+// A loader holds what the steps of one [Load] share.
+type loader struct {
+	Options
+	tree     *source.Tree
+	listing  walk.Listing
+	projects []*dbt.Project
+	// choices holds each project's dialect.
+	choices map[*dbt.Project]choice
+}
+
 // Load reads everything under the root of tree. A file that cannot be read is a
-// gap, not an error.
+// gap in the result. The errors are those of the configured catalog and of ctx.
 func Load(ctx context.Context, tree *source.Tree, opts Options) (unit.Set, error) {
 	if opts.Config == nil {
 		opts.Config = &config.Config{}
 	}
-	var set unit.Set
-	err := fs.WalkDir(tree.FS, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.EqualFold(path.Ext(name), ".sql") {
-			return err
-		}
-		file, err := tree.Read(name)
-		u := &unit.Unit{Name: strings.TrimSuffix(path.Base(name), path.Ext(name)), Location: facts.Location{File: file}, Dialect: opts.Config.Dialect}
+	l := loader{Options: opts, tree: tree, choices: map[*dbt.Project]choice{}}
+	var all unit.Set
+	for _, step := range []func(context.Context) (unit.Set, error){l.readCatalog, l.findFiles, l.loadProjects, l.loadOtherFiles} {
+		set, err := step(ctx)
 		if err != nil {
-			u.Gaps = []facts.Gap{{Location: u.Location, Reason: err.Error()}}
-		} else {
-			u.Variants = []unit.Variant{{SQL: source.Whole(file)}}
+			return unit.Set{}, err
 		}
-		set.Units = append(set.Units, u)
-		return ctx.Err()
+		all.Add(set)
+	}
+	slices.SortStableFunc(all.Units, func(a, b *unit.Unit) int { return a.Location.Compare(b.Location) })
+	return all, nil
+}
+
+func (l *loader) readCatalog(context.Context) (set unit.Set, err error) {
+	if l.Config.Catalog != "" {
+		set.Tables, err = catalog.Read(l.tree.FS, path.Clean(l.Config.Catalog))
+	}
+	return set, err
+}
+
+func (l *loader) findFiles(ctx context.Context) (set unit.Set, err error) {
+	err = l.list(ctx, l.Paths)
+	set.Gaps = l.listing.Gaps
+	for _, link := range l.listing.Outside {
+		if !l.Config.Excludes(link) {
+			set.Notices = append(set.Notices, link+" is not read: it links to a folder outside the project")
+		}
+	}
+	return set, err
+}
+
+func (l *loader) list(ctx context.Context, named []string) (err error) {
+	l.listing, err = walk.List(ctx, l.tree.FS, named)
+	l.projects = dbt.Find(l.tree, l.listing.Files)
+	return err
+}
+
+func (l *loader) loadProjects(ctx context.Context) (all unit.Set, err error) {
+	for _, p := range l.projects {
+		c := l.projectDialect(p)
+		l.choices[p] = c
+		set, err := p.Load(ctx, dbt.Options{
+			Dialect: c.dialect, Adapter: c.adapter,
+			Vars: l.Vars, Target: l.Target, Sanitizers: l.Config.PII.Sanitizers,
+		})
+		if err != nil {
+			return all, err
+		}
+		if !slices.ContainsFunc(set.Units, l.reported) {
+			set.Notices = nil
+		} else if c.reason != "" {
+			all.Notices = append(all.Notices, fmt.Sprintf("dbt project %s: %v", l.describe(p), c))
+		}
+		all.Add(set)
+	}
+	return all, nil
+}
+
+// describe names a project, with its folder if there are several.
+func (l *loader) describe(p *dbt.Project) string {
+	if len(l.projects) == 1 || p.Dir == "." {
+		return p.Name
+	}
+	return fmt.Sprintf("%s in %s", p.Name, p.Dir)
+}
+
+// reported reports whether the user asked about a unit. What is assumed about the
+// others is not worth a notice.
+func (l *loader) reported(u *unit.Unit) bool {
+	name := u.Location.Path()
+	return !u.Installed && !l.Config.Excludes(name) &&
+		(len(l.Paths) == 0 || slices.ContainsFunc(l.Paths, func(dir string) bool { return walk.Within(name, path.Clean(dir)) }))
+}
+
+// loadOtherFiles reads what no dbt project claims.
+func (l *loader) loadOtherFiles(ctx context.Context) (unit.Set, error) {
+	files := slices.DeleteFunc(slices.Clone(l.listing.Files), func(name string) bool {
+		return l.listing.Aliases[name] || l.Config.Excludes(name) ||
+			slices.ContainsFunc(l.projects, func(p *dbt.Project) bool { return p.Claims(name) })
 	})
+	set, claimed, err := bi.Load(ctx, l.tree, files, l.Config.Dialect)
+	if err != nil {
+		return set, err
+	}
+	scripts, err := l.loadScripts(ctx, slices.DeleteFunc(files, func(name string) bool { return claimed[name] || !isScript(name) }))
+	set.Add(scripts)
 	return set, err
 }

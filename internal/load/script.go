@@ -1,0 +1,75 @@
+package load
+
+import (
+	"context"
+	"path"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tombcheck/tombcheck/internal/script"
+	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// isScript reports whether a file is named as SQL, or as a template of SQL.
+func isScript(name string) bool {
+	_, ok := scriptName(name)
+	return ok
+}
+
+// scriptName returns a file's name without its extensions, if they are a script's.
+func scriptName(file string) (name string, ok bool) {
+	name = path.Base(file)
+	switch ext := path.Ext(name); strings.ToLower(ext) {
+	case ".j2", ".jinja", ".jinja2":
+		name = strings.TrimSuffix(name, ext)
+	}
+	switch ext := path.Ext(name); strings.ToLower(ext) {
+	case ".sql", ".ddl", ".dml", ".hql", ".psql", ".pgsql", ".bql", ".bqsql", ".mysql", ".tsql", ".snowsql", ".sparksql":
+		return strings.TrimSuffix(name, ext), true
+	}
+	return "", false
+}
+
+func (l *loader) loadScripts(ctx context.Context, files []string) (unit.Set, error) {
+	units, clues := make([]*unit.Unit, len(files)), make([]clue, len(files))
+	err := inParallel(ctx, len(files), func(i int) {
+		file, err := l.tree.Read(files[i])
+		name, _ := scriptName(files[i])
+		u := &unit.Unit{Kind: unit.Script, Name: name, Location: facts.Location{File: file}, Dialect: l.Config.Dialect}
+		if units[i] = u; err != nil {
+			u.Gaps = []facts.Gap{{Location: u.Location, Reason: err.Error()}}
+		} else if !l.configured() {
+			clues[i] = findClue(file.Text)
+		}
+	})
+	if err != nil {
+		return unit.Set{}, err
+	}
+	set := unit.Set{Units: units}
+	if !l.configured() {
+		set.Notices = l.chooseScriptDialects(units, clues)
+	}
+	return set, inParallel(ctx, len(units), func(i int) {
+		if len(units[i].Gaps) == 0 {
+			script.Renderer{Tree: l.tree, Vars: l.Vars}.Render(ctx, units[i])
+		}
+	})
+}
+
+// inParallel calls do for each number below n, until ctx is cancelled.
+func inParallel(ctx context.Context, n int, do func(i int)) error {
+	var group errgroup.Group
+	workers := runtime.GOMAXPROCS(0)
+	for first := range workers {
+		group.Go(func() error {
+			for i := first; i < n && ctx.Err() == nil; i += workers {
+				do(i)
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}

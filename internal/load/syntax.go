@@ -1,0 +1,103 @@
+package load
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/script"
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
+
+// telltales are forms that only one dialect has. Many that look particular are
+// not: Databricks has iff and timestamp_ntz, and DuckDB has int64 and arbitrary.
+var telltales = byForm(map[ast.Dialect][]string{
+	ast.BigQuery: {
+		"safe_cast(", "safe_divide(", "safe_offset(", "safe_ordinal(", "generate_date_array(", "farm_fingerprint(",
+		"logical_or(", "logical_and(", "timestamp_sub(", "_table_suffix", "_partitiontime", "_partitiondate", "any type",
+	},
+	ast.Databricks: {"lateral view", "using delta", "zorder by", "collect_list(", "collect_set(", "try_element_at(", "live table", "streaming table"},
+	ast.DuckDB:     {"read_parquet(", "read_csv_auto(", "read_json_auto(", "struct_pack(", "list_transform(", "hugeint"},
+	ast.MySQL:      {"innodb", "auto_increment", "longtext", "mediumtext", "utf8mb4"},
+	ast.Postgres:   {"jsonb", "bigserial", "create extension", "jsonb_build_object(", "jsonb_agg(", "jsonb_array_elements("},
+	ast.Redshift:   {"distkey", "sortkey(", "diststyle", "encode az64"},
+	ast.Snowflake: {
+		"lateral flatten", "object_construct(", "array_construct(", "to_timestamp_tz(", "div0(", "transient table",
+		"try_to_decimal(", "boolor_agg(", "booland_agg(", "to_variant(",
+	},
+	ast.Trino: {"from_iso8601_timestamp(", "from_iso8601_date(", "approx_distinct(", "json_format(", "map_agg("},
+	ast.TSQL:  {"nolock", "set nocount", "ansi_nulls", "cross apply", "outer apply", "datetime2", "uniqueidentifier", "getutcdate("},
+})
+
+// bigQueryTable matches `project.dataset.table`. MySQL and Spark quote each part on its own.
+var bigQueryTable = regexp.MustCompile("^(from|join|table|view) `[\\w-]+\\.\\w+\\.[\\w*]+`$")
+
+func byForm(forms map[ast.Dialect][]string) map[string]ast.Dialect {
+	dialects := map[string]ast.Dialect{}
+	for dialect, list := range forms {
+		for _, form := range list {
+			dialects[form] = dialect
+		}
+	}
+	return dialects
+}
+
+// A clue is what one file's syntax says of its dialect.
+type clue struct {
+	dialect ast.Dialect
+	form    string
+	mixed   bool // it has the telltales of several dialects
+}
+
+func (c clue) allows(d ast.Dialect) bool { return c.dialect == ast.Generic || c.dialect == d }
+
+func findClue(sql string) (found clue) {
+	var earlier, previous string
+	var pair []byte // reused, since most pairs are no telltale
+	for token := range script.Tokens(strings.ToLower(sql)) {
+		if pair = append(pair[:0], previous...); token != "(" {
+			pair = append(pair, ' ')
+		}
+		pair = append(pair, token...)
+		// After a dot, a word is the team's own name for something.
+		if dialect, ok := telltales[string(pair)]; ok && earlier != "." {
+			found.note(dialect, strings.TrimSuffix(string(pair), "("))
+		} else if dialect, ok := telltales[token]; ok && previous != "." {
+			found.note(dialect, token)
+		} else if token[0] == '`' && bigQueryTable.Match(pair) {
+			found.note(ast.BigQuery, "`project.dataset.table`")
+		}
+		earlier, previous = previous, token
+	}
+	return found
+}
+
+func (c *clue) note(dialect ast.Dialect, form string) {
+	if c.dialect == ast.Generic {
+		c.dialect, c.form = dialect, form
+	}
+	c.mixed = c.mixed || c.dialect != dialect
+}
+
+func (c clue) choice() choice {
+	return choice{dialect: c.dialect, reason: "from syntax such as " + c.form}
+}
+
+// prevailing returns the dialect that is shown by ten times as many files as all
+// others together, and by at least enough. A wrong dialect is worse than none.
+func prevailing(clues []clue, enough int) choice {
+	counts, shown := map[ast.Dialect]int{}, 0
+	for _, c := range clues {
+		if c.dialect != ast.Generic {
+			shown++
+			if !c.mixed {
+				counts[c.dialect]++
+			}
+		}
+	}
+	for _, c := range clues {
+		if n := counts[c.dialect]; n >= enough && n >= 10*(shown-n) {
+			return c.choice()
+		}
+	}
+	return choice{}
+}

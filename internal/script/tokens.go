@@ -1,0 +1,92 @@
+package script
+
+import (
+	"iter"
+	"strings"
+)
+
+// Tokens yields the words, quoted text and punctuation of SQL whose dialect is not
+// yet known, without its comments and template tags. It is for clues, and too rough
+// to parse by.
+func Tokens(sql string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for sql != "" {
+			n, kind := next(sql)
+			switch {
+			case strings.HasPrefix(sql, "{{"):
+				n = through(sql, 2, "}}")
+			case strings.HasPrefix(sql, "{%"):
+				n = through(sql, 2, "%}")
+			case kind != blank && kind != comment && !yield(sql[:n]):
+				return
+			}
+			sql = sql[n:]
+		}
+	}
+}
+
+type tokenKind uint8
+
+const (
+	code tokenKind = iota
+	blank
+	comment
+	quoted
+)
+
+// next returns the length and kind of the token that s starts with.
+func next(s string) (int, tokenKind) {
+	switch c := s[0]; {
+	case c <= ' ':
+		return 1, blank
+	case isWordByte(c):
+		n := 1
+		for n < len(s) && isWordByte(s[n]) {
+			n++
+		}
+		return n, code
+	case strings.HasPrefix(s, "--"), strings.HasPrefix(s, "// "), strings.HasPrefix(s, "# "):
+		if n := strings.IndexAny(s, "\r\n"); n >= 0 {
+			return n, comment
+		}
+		return len(s), comment
+	case strings.HasPrefix(s, "/*"):
+		return through(s, 2, "*/"), comment
+	case strings.HasPrefix(s, "{#"):
+		return through(s, 2, "#}"), comment
+	case strings.HasPrefix(s, `"""`):
+		return through(s, 3, `"""`), quoted
+	case c == '\'' || c == '"' || c == '`':
+		return quotedLength(s), quoted
+	}
+	return 1, code
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// through returns the offset after the first closer at or after from, or else the end.
+func through(s string, from int, closer string) int {
+	if i := strings.Index(s[from:], closer); i >= 0 {
+		return from + i + len(closer)
+	}
+	return len(s)
+}
+
+// quotedLength takes a backslash before a quote for an escape, unless the text
+// plainly ends there, as '\' and 'C:\' do in standard SQL.
+func quotedLength(s string) int {
+	for i := 1; i < len(s); i++ {
+		switch {
+		case s[i] == s[0]:
+			return i + 1
+		case s[i] != '\\':
+		case i+2 < len(s) && s[i+1] == s[0] && strings.IndexByte(" ,);\r\n", s[i+2]) >= 0:
+			return i + 2
+		default:
+			i++
+		}
+	}
+	return len(s)
+}
