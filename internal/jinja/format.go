@@ -213,8 +213,9 @@ func formatNumber(v Value, verb string, precision int) string {
 
 func groupDigits(number, separator string) string {
 	whole := len(number) - len(strings.TrimLeft(number, "0123456789"))
+	digits := number[:whole]
 	for i := whole - 3; i > 0 && separator != ""; i -= 3 {
-		number = number[:i] + separator + number[i:]
+		digits = digits[:i] + separator + digits[i:]
 	}
-	return number
+	return digits + number[whole:]
 }

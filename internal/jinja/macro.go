@@ -51,6 +51,7 @@ func returnFromMacro(c *Call) Value {
 	if r.macros == 0 {
 		fail("return is outside a macro")
 	}
+	r.spend(32)
 	r.returned, r.returning = c.ArgOr(0, "data", nil), true
 	panic("jinja: return found no macro")
 }

@@ -142,6 +142,6 @@ func (r *Run) apply(name string, f builtin, c *Call, self Value) (result Value) 
 			result = r.derive(name, self, c.operands())
 		}
 	}()
-	r.spend(2)
+	r.spend(6)
 	return f(c, self)
 }

@@ -1,0 +1,150 @@
+package jinja
+
+import (
+	"errors"
+	"slices"
+)
+
+// A world is the search for branches under one set of answers to the host's questions.
+type world struct {
+	affirmed  []string // the questions answered with true, sorted
+	started   bool
+	succeeded bool
+	exhausted bool // a limit was hit
+	status    map[branch]status
+	goals     []goal
+	target    branch // what the current run is meant to reach
+	errors    []*Error
+	refusal   *Error // the first error that was raised after an unknown condition
+}
+
+type status uint8
+
+const (
+	unseen status = iota
+	wanted
+	rendered
+	unreachable // the condition cannot have this outcome here
+	blamed      // a run failed after it, perhaps through another branch
+	fatal       // a run failed that had nothing else new in it
+)
+
+func (s status) failed() bool { return s == blamed || s == fatal }
+
+// A goal is a branch to be rendered, with the steps that led to its condition.
+type goal struct {
+	step
+	path []step
+}
+
+// plan sets up a run that heads for the first branch still wanted, or else gives
+// a blamed one a second chance. It reports whether there is anything left to try.
+func (w *world) plan(c *choices) bool {
+	c.world = w
+	if !w.started {
+		w.started = true
+		return true
+	}
+	i := slices.IndexFunc(w.goals, func(g goal) bool { return w.status[g.branch] == wanted })
+	if i < 0 && w.succeeded {
+		i = slices.IndexFunc(w.goals, func(g goal) bool { return w.status[g.branch] == blamed })
+	}
+	if i < 0 || w.exhausted {
+		return false
+	}
+	g := w.goals[i]
+	w.target = g.branch
+	c.assume(g.id, g.outcome)
+	for _, s := range g.path {
+		if !w.status[s.branch].failed() {
+			c.assume(s.id, s.outcome)
+		}
+	}
+	return true
+}
+
+// prefer returns b or its opposite, whichever can teach more. One run thus
+// covers many independent conditions.
+func (w *world) prefer(b branch) branch {
+	this, other := w.status[b], w.status[b.opposite()]
+	if this.failed() || this != wanted && other == wanted {
+		return b.opposite()
+	}
+	return b
+}
+
+// learn records the branches that a run took, and how it ended.
+func (w *world) learn(trace []step, err error) {
+	if w.status == nil && len(trace) > 0 {
+		w.status = map[branch]status{}
+	}
+	for i, s := range trace {
+		for _, b := range []branch{s.branch, s.opposite()} {
+			if w.status[b] == unseen {
+				w.status[b] = wanted
+				w.goals = append(w.goals, goal{step{b, s.reason}, trace[:i]})
+			}
+		}
+		if err == nil {
+			w.status[s.branch] = rendered
+		}
+	}
+	progress, retried := false, w.status[w.target] == blamed
+	if err == nil {
+		w.succeeded = true
+	} else {
+		w.record(asError(err), len(trace) > 0)
+		progress = w.blame(trace)
+	}
+	if retried {
+		w.status[w.target] = fatal
+	} else if !progress && w.status[w.target] == wanted {
+		w.status[w.target] = unreachable
+	}
+}
+
+func (w *world) record(err *Error, afterChoice bool) {
+	w.exhausted = errors.Is(err, errLimit)
+	if !err.Raised || !afterChoice {
+		w.errors = append(w.errors, err)
+	} else if w.refusal == nil {
+		w.refusal = err
+	}
+}
+
+// blame marks the last untried branch before a failure, and goes on to the one
+// before if both outcomes fail. It reports whether that was news.
+func (w *world) blame(trace []step) (news bool) {
+	suspects := slices.DeleteFunc(slices.Clone(trace), func(s step) bool { return w.status[s.branch] == rendered })
+	for _, s := range slices.Backward(suspects) {
+		if !w.status[s.branch].failed() {
+			news, w.status[s.branch] = true, blamed
+		}
+		if len(suspects) == 1 {
+			w.status[s.branch] = fatal
+		}
+		if !w.status[s.opposite()].failed() {
+			break
+		}
+	}
+	return news
+}
+
+func (w *world) failures() []*Error {
+	if w.succeeded || w.refusal == nil {
+		return w.errors
+	}
+	return append(w.errors, w.refusal)
+}
+
+// branchOut adds a world for each question that w answered with false.
+func (w *world) branchOut(worlds []*world, asked []string) []*world {
+	for _, name := range asked {
+		affirmed := slices.Compact(slices.Sorted(slices.Values(append([]string{name}, w.affirmed...))))
+		known := slices.ContainsFunc(worlds, func(w *world) bool { return slices.Equal(w.affirmed, affirmed) })
+		if !known && len(worlds) < MaxVariants {
+			worlds = append(worlds, &world{affirmed: affirmed})
+		}
+	}
+	return worlds
+}
