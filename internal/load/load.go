@@ -67,6 +67,11 @@ func (l *loader) readCatalog(context.Context) (set unit.Set, err error) {
 
 func (l *loader) findFiles(ctx context.Context) (set unit.Set, err error) {
 	err = l.list(ctx, l.Paths)
+	// dbt builds a model whatever git thinks of it, and a line of .gitignore such as
+	// "downloads/" can match a folder of models that is committed all the same.
+	if models := slices.DeleteFunc(l.listing.Ignored, l.unseenByDBT); err == nil && len(models) > 0 {
+		err = l.list(ctx, slices.Concat(l.Paths, models))
+	}
 	set.Gaps = l.listing.Gaps
 	for _, link := range l.listing.Outside {
 		if !l.Config.Excludes(link) {
@@ -82,6 +87,14 @@ func (l *loader) list(ctx context.Context, named []string) (err error) {
 	return err
 }
 
+// unseenByDBT reports whether a file or folder is hidden, or is outside the folders
+// that dbt projects set aside for their sources.
+func (l *loader) unseenByDBT(name string) bool {
+	return path.Base(name)[0] == '.' || !slices.ContainsFunc(l.projects, func(p *dbt.Project) bool {
+		return slices.ContainsFunc(p.SourceDirs(), func(dir string) bool { return walk.Within(name, dir) && !walk.Within(p.Dir, dir) })
+	})
+}
+
 func (l *loader) loadProjects(ctx context.Context) (all unit.Set, err error) {
 	for _, p := range l.projects {
 		c := l.projectDialect(p)
@@ -93,7 +106,7 @@ func (l *loader) loadProjects(ctx context.Context) (all unit.Set, err error) {
 		if err != nil {
 			return all, err
 		}
-		if !slices.ContainsFunc(set.Units, l.reported) {
+		if !slices.ContainsFunc(set.Units, l.reported) && !slices.ContainsFunc(set.Disabled, l.asked) {
 			set.Notices = nil
 		} else if c.reason != "" {
 			all.Notices = append(all.Notices, fmt.Sprintf("dbt project %s: %v", l.describe(p), c))
@@ -111,11 +124,12 @@ func (l *loader) describe(p *dbt.Project) string {
 	return fmt.Sprintf("%s in %s", p.Name, p.Dir)
 }
 
-// reported reports whether the user asked about a unit. What is assumed about the
+func (l *loader) reported(u *unit.Unit) bool { return !u.Installed && l.asked(u.Location.Path()) }
+
+// asked reports whether the user asked about a file. What is assumed about the
 // others is not worth a notice.
-func (l *loader) reported(u *unit.Unit) bool {
-	name := u.Location.Path()
-	return !u.Installed && !l.Config.Excludes(name) &&
+func (l *loader) asked(name string) bool {
+	return !l.Config.Excludes(name) &&
 		(len(l.Paths) == 0 || slices.ContainsFunc(l.Paths, func(dir string) bool { return walk.Within(name, path.Clean(dir)) }))
 }
 
