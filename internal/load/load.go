@@ -33,6 +33,7 @@ type Options struct {
 type loader struct {
 	Options
 	tree     *source.Tree
+	named    walk.Paths
 	listing  walk.Listing
 	projects []*dbt.Project
 	// choices holds each project's dialect.
@@ -45,7 +46,7 @@ func Load(ctx context.Context, tree *source.Tree, opts Options) (unit.Set, error
 	if opts.Config == nil {
 		opts.Config = &config.Config{}
 	}
-	l := loader{Options: opts, tree: tree, choices: map[*dbt.Project]choice{}}
+	l := loader{Options: opts, tree: tree, named: walk.NewPaths(opts.Paths), choices: map[*dbt.Project]choice{}}
 	var all unit.Set
 	for _, step := range []func(context.Context) (unit.Set, error){l.readCatalog, l.findFiles, l.loadProjects, l.loadOtherFiles} {
 		set, err := step(ctx)
@@ -129,8 +130,7 @@ func (l *loader) reported(u *unit.Unit) bool { return !u.Installed && l.asked(u.
 // asked reports whether the user asked about a file. What is assumed about the
 // others is not worth a notice.
 func (l *loader) asked(name string) bool {
-	return !l.Config.Excludes(name) &&
-		(len(l.Paths) == 0 || slices.ContainsFunc(l.Paths, func(dir string) bool { return walk.Within(name, path.Clean(dir)) }))
+	return !l.Config.Excludes(name) && (len(l.named) == 0 || l.named.Covers(name))
 }
 
 // loadOtherFiles reads what no dbt project claims.

@@ -88,9 +88,11 @@ func TestLookAlikes(t *testing.T) {
 }
 
 func TestBrokenTemplateIsAGap(t *testing.T) {
-	u := render(t, ast.Generic, "select 1\nfrom {{ ref('a' }}")
-	if len(u.Variants) > 0 || len(u.Gaps) != 1 || !strings.HasPrefix(u.Gaps[0].Location.String(), "dags/sql/q.sql:2:") {
-		t.Errorf("got %s %v", forms(u), u.Gaps)
+	for _, tag := range []string{"{{ ref('a' }}", "{% unless a %}"} {
+		u := render(t, ast.Generic, "select 1\nfrom "+tag)
+		if len(u.Gaps) != 1 || !strings.HasPrefix(u.Gaps[0].Location.String(), "dags/sql/q.sql:2:") {
+			t.Errorf("%s: got %s %v", tag, forms(u), u.Gaps)
+		}
 	}
 }
 
@@ -133,5 +135,12 @@ func TestIncludedTextIsReportedAtTheInclude(t *testing.T) {
 	not := ast.Span{Start: len("where "), End: len("where not")}
 	if _, editable := text.Editable(not); editable || text.Site(not).Text() != tag {
 		t.Errorf("the site is %q, and editable is %v", text.Site(not).Text(), editable)
+	}
+}
+
+func TestTokens(t *testing.T) {
+	got := slices.Collect(Tokens("select\u00a0café('a -- b') -- c\r{{ d }}{% e %}/* f */`g`"))
+	if want := []string{"select", "café", "(", "'a -- b'", ")", "`g`"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

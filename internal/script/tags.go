@@ -60,8 +60,8 @@ func (s *survey) note(sql string, at int, bare bool) {
 	tag := sql[at:min(at+maxTag, len(sql))]
 	opener := tag[:min(2, len(tag))]
 	if opener != "{{" && opener != "{%" && opener != "{#" {
-		if n := len(formatField.FindString(tag)); bare && n > 0 && !strings.HasSuffix(sql[:at], "$") {
-			s.fields = append(s.fields, ast.Span{Start: at, End: at + n})
+		if bare && !strings.HasSuffix(sql[:at], "$") && formatField.MatchString(tag) {
+			s.fields = append(s.fields, ast.Span{Start: at, End: at + strings.IndexByte(tag, '}') + 1})
 		}
 		return
 	}

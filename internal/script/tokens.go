@@ -34,14 +34,19 @@ const (
 	quoted
 )
 
+// noBreakSpace comes with SQL that was copied from a web page.
+const noBreakSpace = "\u00a0"
+
 // next returns the length and kind of the token that s starts with.
 func next(s string) (int, tokenKind) {
 	switch c := s[0]; {
 	case c <= ' ':
 		return 1, blank
+	case strings.HasPrefix(s, noBreakSpace):
+		return len(noBreakSpace), blank
 	case isWordByte(c):
 		n := 1
-		for n < len(s) && isWordByte(s[n]) {
+		for n < len(s) && isWordByte(s[n]) && !strings.HasPrefix(s[n:], noBreakSpace) {
 			n++
 		}
 		return n, code

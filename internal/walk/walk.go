@@ -46,9 +46,7 @@ func List(ctx context.Context, fsys fs.FS, named []string) (Listing, error) {
 	}
 	w.Outside = slices.DeleteFunc(w.Outside, func(name string) bool { return w.visited[name] })
 	w.Files, w.Aliases = slices.Sorted(maps.Keys(w.origins)), map[string]bool{}
-	isNamed := func(name string) bool {
-		return slices.ContainsFunc(named, func(dir string) bool { return Within(name, path.Clean(dir)) })
-	}
+	isNamed := NewPaths(named).Covers
 	for name, origin := range w.origins {
 		if origin != name && w.origins[origin] == origin && (isNamed(origin) || !isNamed(name)) {
 			w.Aliases[name] = true
@@ -61,6 +59,26 @@ func List(ctx context.Context, fsys fs.FS, named []string) (Listing, error) {
 func Within(name, dir string) bool {
 	rest, ok := strings.CutPrefix(name, dir)
 	return dir == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+// Paths is a set of files and folders. A commit hook can name thousands.
+type Paths map[string]bool
+
+// NewPaths returns the set of the names.
+func NewPaths(names []string) Paths {
+	set := make(Paths, len(names))
+	for _, name := range names {
+		set[path.Clean(name)] = true
+	}
+	return set
+}
+
+// Covers reports whether the set has a path, or a folder that holds it.
+func (set Paths) Covers(name string) bool {
+	for !set[name] && name != path.Dir(name) {
+		name = path.Dir(name)
+	}
+	return set[name]
 }
 
 type walker struct {

@@ -176,9 +176,7 @@ func manualExamples(t *testing.T) (examples []string) {
 		t.Fatal(err)
 	}
 	for _, m := range regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllSubmatch(manual, -1) {
-		if !strings.HasPrefix(string(m[1]), "sources:") { // that one is dbt's
-			examples = append(examples, string(m[1]))
-		}
+		examples = append(examples, string(m[1]))
 	}
 	if len(examples) == 0 {
 		t.Fatal("the manual has no examples")
