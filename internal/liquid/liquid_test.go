@@ -30,6 +30,7 @@ var renderings = [][2]string{
 	{"{% if x %}({% endif %}a{% if x %}){% endif %}", "(a)|a"},
 	{"{% if x %}{% if y %}a{% else %}b{% endif %}{% else %}c{% endif %}", "a|c|b"},
 	{"{% if x == 'p' %}{{ x }}{% endif %}{% if x == 'q' %}b{% endif %}", "p|b|"},
+	{"{% if x %}{% assign y = 1 %}{% endif %}a{{ y }}", "a1|a"},
 	{"{% unless 2 > 10 or db.name contains 'x' %}a{% endunless %}", "a"},
 	{"{% case x %}{% when 1, 2 %}a{% else %}b{% endcase %}", "a|b"},
 	{"{% for i in (1..3) %}{{ i | times: 2 }}{% unless forloop.last %},{% endunless %}{% endfor %}", "2,4,6"},

@@ -1,6 +1,7 @@
 package liquid
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/source"
@@ -33,6 +34,7 @@ func (p *Pass) Render(t source.Text, env Env) source.Text {
 	nodes, err := parse(t)
 	if err == nil {
 		r := &renderer{Pass: p, env: env, text: t, out: new(source.Builder), variables: map[string]any{}}
+		r.declare(nodes)
 		if r.nodes(nodes); !r.exhausted() {
 			return r.out.Text()
 		}
@@ -40,6 +42,19 @@ func (p *Pass) Render(t source.Text, env Env) source.Text {
 	}
 	p.fail(err.At, err.Reason)
 	return source.Hole(err.At, err.Reason)
+}
+
+// declare makes the template's own variables nil, and not unknown, on the ways
+// that do not set them.
+func (r *renderer) declare(nodes []node) {
+	for _, n := range nodes {
+		name, value, _ := strings.Cut(n.args, "=")
+		if name = strings.TrimSpace(name); n.name == "assign" && !slices.Contains(tokenize(value), name) {
+			r.variables[name] = nil
+		}
+		r.declare(n.body)
+		r.declare(n.clauses)
+	}
 }
 
 func (r *renderer) exhausted() bool {

@@ -159,9 +159,9 @@ func (r *reader) require(at facts.Location, args []js.Value) js.Value {
 	if strings.HasPrefix(name, ".") {
 		file = path.Join(path.Dir(at.Path()), name)
 	}
-	for _, suffix := range []string{"", ".js", "/index.js"} {
-		if r.others[file+suffix] && path.Ext(file+suffix) == ".js" {
-			return r.module(file + suffix)
+	for _, file := range []string{file, file + ".js", path.Join(file, "index.js")} {
+		if r.others[file] && path.Ext(file) == ".js" {
+			return r.module(file)
 		}
 	}
 	return js.Unknown("the JavaScript module " + name + " is not in the files that were read")

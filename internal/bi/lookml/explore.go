@@ -21,6 +21,9 @@ type explore struct {
 	byName  map[string]*alias
 	refs    query.Refs
 	faults  []facts.Gap
+	// particular is set when an expansion consults the explore, or finds a fault,
+	// so that its result does not hold for other explores.
+	particular bool
 }
 
 // An alias is a view under the name that it has in an explore.
@@ -75,7 +78,7 @@ func (e *explore) note(err *liquid.Error) {
 }
 
 func (e *explore) fault(gap facts.Gap) {
-	if !slices.Contains(e.faults, gap) {
+	if e.particular = true; !slices.Contains(e.faults, gap) {
 		e.faults = append(e.faults, gap)
 	}
 }

@@ -111,8 +111,8 @@ func (m *model) readExplore(o *object) {
 	}
 	u := &unit.Unit{Kind: unit.BI, Name: o.name, Location: o.at, Menu: true}
 	e := m.newExplore(o)
-	if e.base.view.missing != nil && len(e.aliases) == 1 && len(e.base.view.children) == 0 || o.missing != nil && len(o.children) == 0 {
-		u.Gaps = e.gaps()[:1]
+	if e.base.view.missing != nil && len(e.aliases) == 1 && len(e.base.view.children) == 0 {
+		u.Gaps = e.gaps() // there is nothing to read
 	} else {
 		menu, withheld := e.menu()
 		e.render(u, func(x *expander) source.Text { return x.statement(menu, nil, withheld) })
@@ -164,7 +164,14 @@ func (m *model) readDerived(view *object, definition *node, table *unit.Table) {
 	e := &explore{model: m, object: &object{}, base: self, byName: map[string]*alias{view.name: self}, refs: query.Refs{}}
 	switch sql, from := definition.get("sql"), definition.get("explore_source"); {
 	case sql != nil:
-		e.render(u, func(x *expander) source.Text { return x.expand(sql, self) })
+		e.render(u, func(x *expander) source.Text {
+			text := query.Trim(x.expand(sql, self))
+			// A leading comma continues the WITH that Looker writes for the tables it reads.
+			if strings.HasPrefix(text.String, ",") {
+				return query.Join(query.For("with ", query.Site(text.Slice(0, 1))), text.Slice(1, len(text.String)))
+			}
+			return text
+		})
 	case from != nil:
 		e = m.newExplore(m.object(identity{"explore", from.value}, from.at))
 		e.render(u, func(x *expander) source.Text { return x.nativeTable(from) })

@@ -9,11 +9,11 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// maxMenu bounds the bytes of one explore's select list.
-const maxMenu = 4 << 20
+// maxMenu bounds the bytes of work that one explore's select list takes.
+const maxMenu = 16 << 20
 
 // menu returns a select item for each form of each field that people can
-// choose, and the SQL of the fields that the explore withholds. Each field has
+// choose, and the columns of the fields that the explore withholds. Each field has
 // its own passes, so Liquid in fields never multiplies the whole query.
 func (e *explore) menu() (items, withheld []source.Text) {
 	listed := map[string]bool{}
@@ -29,47 +29,90 @@ func (e *explore) menu() (items, withheld []source.Text) {
 				continue
 			}
 			offered := inExplore(a, f) && inJoin(a, f)
-			for _, text := range e.forms(f, a, &size) {
-				switch {
-				case size > maxMenu:
-					e.fault(facts.Gap{Location: e.object.at, Reason: "the fields of the explore expand to too much SQL"})
-					return items, withheld
-				case offered && !listed[text.String]:
-					listed[text.String] = true
-					items = append(items, query.Wrap("", text, " as "+query.Identifier(a.name+"_"+f.value), f.at))
-				case !offered && f.key != "measure":
-					withheld = append(withheld, query.Wrap("(", text, ")", f.at))
+			for _, form := range e.forms(f, a, &size) {
+				if offered && !listed[form.sql.String] {
+					listed[form.sql.String] = true
+					items = append(items, form.item)
+				} else if !offered && isPlainName(form.sql.String) {
+					withheld = append(withheld, form.sql)
 				}
+			}
+			if size > maxMenu {
+				e.fault(facts.Gap{Location: e.object.at, Reason: "the fields of the explore expand to too much SQL"})
+				return items, withheld
 			}
 		}
 	}
 	return items, withheld
 }
 
-// forms returns the expressions that selecting a field can give, and adds the
-// work that took to size.
-func (e *explore) forms(f *node, in *alias, size *int) []source.Text {
+func item(sql source.Text, f *node, in *alias) source.Text {
+	name := " as " + query.Identifier(in.name+"_"+f.value)
+	if f.text("type") == "yesno" {
+		return query.Wrap("case when ", sql, " then 'Yes' else 'No' end"+name, f.at)
+	}
+	return query.Wrap("", sql, name, f.at)
+}
+
+// A form is an expression that selecting a field can give.
+type form struct{ sql, item source.Text }
+
+// A usage is all that the SQL of most fields depends on.
+type usage struct {
+	field  *node
+	view   *object
+	alias  string
+	isBase bool
+}
+
+// forms returns those of a field, and adds the work that took to size.
+func (e *explore) forms(f *node, in *alias, size *int) []form {
+	key := usage{f, in.view, in.name, in == e.base}
+	if forms, ok := e.knownForms[key]; ok {
+		return forms
+	}
+	e.particular = false
 	texts, err := liquid.Variants(f.at, func(pass *liquid.Pass) source.Text {
 		x := e.newExpander(pass)
 		text := x.field(f, in)
-		*size += x.work / 8
+		*size += x.work
 		switch {
-		case x.unjoined || text.String == "":
+		case x.unjoined:
 			// Looker cannot select it here either.
 			return source.Text{}
-		case f.text("type") == "yesno":
-			return query.Wrap("case when ", text, " then 'Yes' else 'No' end", f.at)
+		case !balanced(text.String):
+			// It fails alone in Looker, so it must not spoil the rest of the query.
+			e.fault(facts.Gap{Location: f.at, Reason: "the brackets in the SQL of the field " + f.value + " do not match"})
+			return source.Text{}
 		}
 		return text
 	})
 	e.note(err)
-	forms := texts[:0]
+	var forms []form
 	for _, text := range texts {
-		if text.String != "" || *size > maxMenu {
-			forms = append(forms, text)
+		if text.String != "" {
+			forms = append(forms, form{text, item(text, f, in)})
 		}
 	}
+	if !e.particular {
+		e.knownForms[key] = forms
+	}
 	return forms
+}
+
+func balanced(sql string) bool {
+	var quote byte
+	open := 0
+	for i := 0; i < len(sql) && open >= 0; i += query.Step(sql[i:], &quote) {
+		switch {
+		case quote != 0:
+		case sql[i] == '(':
+			open++
+		case sql[i] == ')':
+			open--
+		}
+	}
+	return open == 0
 }
 
 // A choice is a field of an alias. A nil field is all of them, and a nil alias too.

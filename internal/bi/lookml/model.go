@@ -21,6 +21,8 @@ type model struct {
 	absent   string // an included project that is not in the tree
 	resolved map[identity]*object
 	depth    int
+	// knownForms spares expanding a view again for each explore that joins it.
+	knownForms map[usage][]form
 }
 
 // An object is a view or an explore, with its refinements and all that it extends.
@@ -36,7 +38,10 @@ type object struct {
 }
 
 func (r *reader) newModel(documents []*document, p *project) *model {
-	m := &model{reader: r, project: p, declared: map[identity][]*node{}, resolved: map[identity]*object{}}
+	m := &model{
+		reader: r, project: p,
+		declared: map[identity][]*node{}, resolved: map[identity]*object{}, knownForms: map[usage][]form{},
+	}
 	for _, d := range documents {
 		m.absent = cmp.Or(m.absent, d.absent)
 		for _, n := range d.root.children {
@@ -117,9 +122,9 @@ func (m *model) assemble(id identity, layers []*node) *object {
 	for _, child := range o.children {
 		switch child.key {
 		case "dimension", "measure", "filter", "parameter":
-			o.fields[strings.ToLower(child.value)] = child
+			o.fields[child.value] = child
 		case "dimension_group":
-			o.groups[strings.ToLower(child.value)] = child
+			o.groups[child.value] = child
 		}
 	}
 	return o
@@ -141,7 +146,6 @@ func incomplete(id identity, at facts.Location, format string) *object {
 // field returns the field with a name. For one of a dimension group, it returns
 // the group and the timeframe or interval.
 func (o *object) field(name string) (field *node, part string) {
-	name = strings.ToLower(name)
 	if field := o.fields[name]; field != nil {
 		return field, ""
 	}

@@ -54,7 +54,7 @@ func ReadJupyter(ctx context.Context, file *facts.File, dialect ast.Dialect) []*
 // A line magic can be assigned, and goes on after a backslash.
 var (
 	lineMagic    = regexp.MustCompile(`(?m)^[ \t]*(?:[\w.,\[\]'" ]+=[ \t]*)?%sql[ \t]((?:.*\\\r?\n)*.*)`)
-	continuation = regexp.MustCompile(`^\\\r?\n`)
+	continuation = regexp.MustCompile(`\\\r?\n`)
 )
 
 func (j *jupyter) cell(text source.Text, isSQL bool) {
@@ -75,10 +75,7 @@ func (j *jupyter) cell(text source.Text, isSQL bool) {
 		j.sql(text, "")
 	case !isSQL && !strings.HasPrefix(magic, "%md") && !strings.HasPrefix(magic, "%%markdown"):
 		for _, match := range lineMagic.FindAllStringSubmatchIndex(text.String, -1) {
-			line := query.Replace(text.Slice(match[2], match[3]), `\`, func(rest string, at func(int) facts.Location) (int, source.Text) {
-				length := len(continuation.FindString(rest))
-				return length, query.For(" ", at(length))
-			})
+			line := query.Rewrite(text.Slice(match[2], match[3]), continuation, func(string) string { return " " })
 			j.magic(line, source.Text{})
 		}
 	}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,11 +87,29 @@ func Replace(t source.Text, opening string, expand func(rest string, at func(len
 	return b.Text()
 }
 
-// Step returns the length of the comment that SQL starts with, or else 1. It
-// keeps in quote the mark of the string or name that is open, which a line end
-// closes, so that a stray apostrophe misleads for one line at most.
+// Rewrite replaces each match of a pattern, wherever it stands.
+func Rewrite(t source.Text, pattern *regexp.Regexp, sql func(match string) string) source.Text {
+	var b source.Builder
+	copied := 0
+	for _, match := range pattern.FindAllStringIndex(t.String, -1) {
+		b.Append(t.Slice(copied, match[0]))
+		b.Append(For(sql(t.String[match[0]:match[1]]), t.Site(ast.Span{Start: match[0], End: match[1]})))
+		copied = match[1]
+	}
+	if copied == 0 {
+		return t
+	}
+	b.Append(t.Slice(copied, len(t.String)))
+	return b.Text()
+}
+
+// Step returns the length of the comment or escape that SQL starts with, or else
+// 1. It keeps in quote the mark of the string or name that is open, which a line
+// end closes, so that a stray apostrophe misleads for one line at most.
 func Step(sql string, quote *byte) int {
 	switch c := sql[0]; {
+	case *quote != 0 && c == '\\' && len(sql) > 1:
+		return 2
 	case *quote != 0:
 		if c == *quote || c == '\n' {
 			*quote = 0

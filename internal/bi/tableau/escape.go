@@ -7,7 +7,6 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/bi/query"
 	"github.com/tombcheck/tombcheck/internal/source"
-	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -28,18 +27,10 @@ func characters(at facts.Location) source.Text {
 var escape = regexp.MustCompile(`<<|>>|<\[Parameters\]\.\[(?:[^\]]|\]\])*\]>|<Parameters\.[^<>\n]*>`)
 
 func unescapeSQL(t source.Text) source.Text {
-	var b source.Builder
-	copied := 0
-	for _, match := range escape.FindAllStringIndex(t.String, -1) {
-		span := ast.Span{Start: match[0], End: match[1]}
-		sql := query.Value
-		if span.End-span.Start == 2 {
-			sql = t.String[span.Start : span.Start+1]
+	return query.Rewrite(t, escape, func(match string) string {
+		if len(match) == 2 {
+			return match[:1]
 		}
-		b.Append(t.Slice(copied, span.Start))
-		b.Append(query.For(sql, t.Site(span)))
-		copied = span.End
-	}
-	b.Append(t.Slice(copied, len(t.String)))
-	return b.Text()
+		return query.Value
+	})
 }

@@ -91,8 +91,7 @@ func (p *parser) expression() expr {
 	if !p.accept("?") {
 		return condition
 	}
-	yes := p.expression()
-	p.expect(":")
+	yes := p.closedBy(":")
 	no := p.expression()
 	return func(s *Scope) Value {
 		if decide(condition(s)) {
@@ -143,12 +142,18 @@ func (p *parser) assignment() expr {
 // key reads .name or [expression].
 func (p *parser) key() expr {
 	if p.accept("[") {
-		defer p.expect("]")
-		return p.expression()
+		return p.closedBy("]")
 	}
 	p.next()
 	name := p.next()
 	return constant(query.For(name.text, name.at))
+}
+
+// closedBy reads an expression and the token that ends it.
+func (p *parser) closedBy(closing string) expr {
+	e := p.expression()
+	p.expect(closing)
+	return e
 }
 
 func constant(v Value) expr { return func(*Scope) Value { return v } }
@@ -199,7 +204,7 @@ func (p *parser) unary() expr {
 		case "typeof":
 			return query.For(typeOf(known(operand(s))), op.at)
 		}
-		return Unknown(`JavaScript's "new" is not evaluated`)
+		return Unknown(`the JavaScript makes an object with "new", such as a date`)
 	}
 }
 
@@ -257,8 +262,7 @@ func (p *parser) list(closing string) func(*Scope) []Value {
 func (p *parser) primary() expr {
 	switch t := p.peek(0); {
 	case p.accept("("):
-		defer p.expect(")")
-		return p.expression()
+		return p.closedBy(")")
 	case p.accept("["):
 		items := p.list("]")
 		return func(s *Scope) Value { return &List{items(s)} }
@@ -339,8 +343,7 @@ func (p *parser) text(t token) expr {
 	for _, hole := range t.holes {
 		literal.End = hole.Start - len("${")
 		inner := p.newParser(hole, p.nesting)
-		value := inner.expression()
-		inner.expect("")
+		value := inner.closedBy("")
 		tag := facts.Location{File: hole.File, Start: literal.End, End: hole.End + 1}
 		parts = append(parts, constant(query.Unescape(literal, '\\', unescape)), func(s *Scope) Value { return Text(value(s), tag) })
 		literal.Start = tag.End

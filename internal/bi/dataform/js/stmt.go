@@ -59,6 +59,8 @@ func (p *parser) statement() action {
 		return p.block()
 	case p.accept("if"):
 		return p.conditional()
+	case p.accept("switch"):
+		return p.selection()
 	case p.accept("for"):
 		return p.loop()
 	case p.accept("function"):
@@ -117,8 +119,7 @@ func (p *parser) simple() action {
 
 func (p *parser) conditional() action {
 	p.expect("(")
-	condition := p.expression()
-	p.expect(")")
+	condition := p.closedBy(")")
 	yes, no := p.statement(), nothing
 	if p.accept("else") {
 		no = p.statement()
@@ -131,6 +132,43 @@ func (p *parser) conditional() action {
 	}
 }
 
+func (p *parser) selection() action {
+	type label struct {
+		value expr
+		start int
+	}
+	subject := p.primary()
+	var labels []label
+	var body []action
+	otherwise := -1
+	for p.expect("{"); !p.accept("}"); {
+		switch {
+		case p.accept("case"):
+			labels = append(labels, label{p.expression(), len(body)})
+			p.expect(":")
+		case p.accept("default"):
+			otherwise = len(body)
+			p.expect(":")
+		default:
+			body = append(body, p.statement())
+		}
+	}
+	return func(s *Scope) *jump {
+		v, start := known(subject(s)), otherwise
+		if i := slices.IndexFunc(labels, func(l label) bool { return equal(v, known(l.value(s)), true) }); i >= 0 {
+			start = labels[i].start
+		}
+		for i := start; i >= 0 && i < len(body); i++ {
+			if j := body[i](s); j != nil && j.word == "break" {
+				break
+			} else if j != nil {
+				return j
+			}
+		}
+		return nil
+	}
+}
+
 func (p *parser) loop() action {
 	p.expect("(")
 	start := p.i
@@ -140,8 +178,7 @@ func (p *parser) loop() action {
 		p.i = start
 		return p.countedLoop()
 	}
-	how, over := p.next(), p.expression()
-	p.expect(")")
+	how, over := p.next(), p.closedBy(")")
 	body := p.statement()
 	return func(outer *Scope) *jump {
 		items := over(outer)
@@ -163,10 +200,8 @@ func (p *parser) loop() action {
 func (p *parser) countedLoop() action {
 	first := p.simple()
 	p.expect(";")
-	condition := p.expression()
-	p.expect(";")
-	step := p.expression()
-	p.expect(")")
+	condition := p.closedBy(";")
+	step := p.closedBy(")")
 	body := p.statement()
 	return func(outer *Scope) *jump {
 		s := &Scope{Parent: outer}

@@ -196,14 +196,15 @@ func attemptUnlessCallback(args []Value, f func() Value) Value {
 
 // apply evaluates a binary operator that needs both its operands.
 func (r *Runtime) apply(op string, x, y Value, at facts.Location) Value {
-	a, xIsNumber := x.(float64)
-	b, yIsNumber := y.(float64)
-	switch numbers := xIsNumber && yIsNumber; {
-	case op == "+" && !numbers:
+	switch {
+	case op == "+" && (typeOf(x) != "number" || typeOf(y) != "number"):
 		return r.concat(Text(x, at), Text(y, at))
 	case op[0] == '=' || op[0] == '!':
 		return equal(known(x), known(y), len(op) == 3) == (op[0] == '=')
-	case !numbers:
+	}
+	a, errA := strconv.ParseFloat(Text(x, at).String, 64)
+	b, errB := strconv.ParseFloat(Text(y, at).String, 64)
+	if errA != nil || errB != nil {
 		return Unknown("the JavaScript applies " + op + " to something other than known numbers")
 	}
 	switch op {
