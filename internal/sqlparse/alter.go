@@ -35,7 +35,7 @@ func (p *parser) alterTable(start int) ast.Stmt {
 		p.skip()
 	}
 	_ = p.acceptWords("with", "check") || p.acceptWords("with", "nocheck")
-	if !isAlterVerb(p.text) && p.peek(1) != "=" {
+	if !isAlterVerb(p.text) && p.peek(1) != "=" && !p.at(",") {
 		p.expected("a change to the table")
 	}
 	// An entry with no verb of its own continues the one before, as in ADD a int, b int.
@@ -44,6 +44,11 @@ func (p *parser) alterTable(start int) ast.Stmt {
 		if isAlterVerb(p.text) && (verb == "" || !isLiteralType(p.peek(1)) || p.atAny("add", "drop")) || p.peek(1) == "=" {
 			verb = p.text
 			p.next()
+		} else if p.atElementEnd() && !p.at(",") {
+			p.expected("a change to the table")
+		}
+		if p.atWords("search", "optimization") || p.at("constraint") && verb == "drop" {
+			verb = "set" // the entries that follow are not columns either
 		}
 		alter.Actions = append(alter.Actions, p.alterActions(verb)...)
 		for !p.atElementEnd() {
@@ -61,7 +66,7 @@ func isAlterVerb(word string) bool {
 		"of", "not", "force", "replica", "check", "nocheck", "rebuild", "recover", "remove", "convert", "default", "character",
 		"charset", "collate", "comment", "engine", "algorithm", "lock", "order", "partition", "truncate", "exchange", "reorganize",
 		"coalesce", "analyze", "optimize", "repair", "discard", "import", "with", "without", "execute", "append", "row", "unlink",
-		"split", "merge", "touch", "archive", "unarchive", "concatenate", "auto_increment", "sync", "create":
+		"split", "merge", "touch", "archive", "unarchive", "concatenate", "auto_increment", "sync", "create", "options", "write":
 		return true
 	}
 	return false
@@ -175,10 +180,9 @@ func (p *parser) alterColumn(verb string) []ast.AlterAction {
 		verbs = append(verbs, ast.SetType)
 		if column.NotNull {
 			verbs = append(verbs, ast.SetNotNull)
-		} else if p.has(logicalSymbols | batches) { // these dialects restate the whole column
+		} else if p.has(restatedColumns) {
 			verbs = append(verbs, ast.DropNotNull)
 		}
-	case p.has(batches) && p.acceptAny("drop", "set"):
 	}
 	for !p.atElementEnd() {
 		p.skip()

@@ -16,7 +16,12 @@ func (p *parser) specialCall() ast.Expr {
 	case "columns":
 		return p.columnsStar(p.pos)
 	case "identifier":
-		return &ast.Column{Name: p.computedName()}
+		start := p.pos
+		name := p.computedName()
+		if p.at("(") {
+			return p.call(name, start)
+		}
+		return &ast.Column{Name: name}
 	case "match":
 		if p.textAt(p.after(p.pos+1)) == "against" {
 			return p.fullTextMatch()
@@ -92,7 +97,7 @@ func (p *parser) call(name ast.Name, start int) *ast.Call {
 	}
 	p.leadingArguments(call, function)
 	for !p.at(")") && p.err == nil {
-		if !p.argumentClause(call, function) {
+		if p.peek(1) != "by" && (!p.at("returning") || !isDocumentFunction(function)) {
 			call.Args = append(call.Args, p.argument(function))
 		}
 		for p.argumentClause(call, function) {
@@ -135,7 +140,7 @@ func (p *parser) leadingArguments(call *ast.Call, function string) {
 	case "xmlparse", "xmlserialize":
 		p.acceptAny("document", "content")
 	case "identity", "get_format":
-		if p.kind() == tokWord && p.has(batches|logicalSymbols) {
+		if p.kind() == tokWord && (isLiteralType(p.text) && p.peek(1) != ")" || p.has(batches)) {
 			p.dataType()
 			p.accept(",")
 		}
@@ -165,13 +170,16 @@ func isDocumentFunction(name string) bool {
 
 func (p *parser) argument(function string) ast.Arg {
 	var arg ast.Arg
+	if p.at("variadic") && p.startsOperand(1) || p.at("language") && p.peekKind(1) == tokString {
+		p.next()
+	}
 	if p.peekAny(1, "=>", ":=") && p.kind() != tokParam {
 		arg.Name = p.ident()
 		p.next()
 	}
 	start := p.pos
 	switch {
-	case p.atQueryStart() && !p.at("table") && !p.at("values"):
+	case p.atAny("select", "with"), p.at("from") && p.tokenAt(p.pos-1).closer > 0:
 		query := p.query()
 		arg.Value = &ast.Subquery{Span: query.Span, Query: query}
 	case p.at("table") && (p.isName(1) || p.peek(1) == "("):
@@ -221,16 +229,13 @@ func (p *parser) argumentClause(call *ast.Call, function string) bool {
 	if p.kind() != tokWord {
 		return false
 	}
-	afterValue := !p.peekAny(-1, "(", ",")
 	switch {
 	case p.acceptWords("order", "by"):
 		call.OrderBy = p.orderList()
 	case p.acceptWords("partition", "by"):
 		call.Args = append(call.Args, ast.Arg{Value: p.expr()})
-	case isDocumentFunction(function) && (afterValue && !p.atAny("value", "passing") || p.at("returning") || p.peek(1) == "on"):
+	case isDocumentFunction(function) && p.atAny("returning", "null", "absent", "error", "empty", "default", "true", "false", "unknown", "with", "without", "format", "omit", "keep", "columns", "as", "on", "by"):
 		p.documentOptions()
-	case !afterValue:
-		return false
 	case p.acceptNullTreatment():
 	case p.accept("limit"):
 		call.Limit = list(p, (*parser).expr)[0]

@@ -53,7 +53,11 @@ func (p *parser) rowFilter(m mark) ast.Expr {
 	}
 	p.queryTail(&ast.Query{})
 	for _, unknown := range p.claim(m) {
-		terms = append(terms, unknown)
+		if unknown.Reason == outputReason {
+			p.unread = append(p.unread, unknown)
+		} else {
+			terms = append(terms, unknown)
+		}
 	}
 	if len(terms) == 0 {
 		return nil
@@ -116,11 +120,7 @@ func (p *parser) delete(m mark, with []*ast.CTE) ast.Stmt {
 	p.accept("quick")
 	p.accept("ignore")
 	p.accept("from")
-	targets := list(p, func(p *parser) *ast.Table {
-		table := p.target()
-		p.acceptWords(".", "*")
-		return table
-	})
+	targets := list(p, (*parser).target)
 	del := ast.Delete{With: with}
 	if p.at("output") {
 		del.Returning = p.returning()

@@ -31,10 +31,11 @@ func (p *parser) command() ast.Stmt {
 func (p *parser) atCommand() bool {
 	switch p.text {
 	case "commit", "rollback", "abort", "savepoint", "checkpoint", "vacuum", "analyze", "analyse", "reindex", "deallocate",
-		"dbcc", "reconfigure", "revert", "leave", "iterate", "break", "continue", "exit", "resignal", "throw", "raise", "unlisten":
+		"dbcc", "reconfigure", "revert", "leave", "iterate", "break", "continue", "exit", "resignal", "throw", "raise", "unlisten",
+		"reset", "cluster":
 		return true
-	case "set", "unset", "reset", "show", "describe", "desc", "call", "print", "raiserror", "signal", "assert", "goto", "waitfor",
-		"close", "fetch", "move", "listen", "notify", "discard", "release", "lock", "unlock", "refresh", "optimize", "cluster",
+	case "set", "unset", "show", "describe", "desc", "call", "print", "raiserror", "signal", "assert", "goto", "waitfor",
+		"close", "fetch", "move", "listen", "notify", "discard", "release", "lock", "unlock", "refresh", "optimize",
 		"pragma", "install", "attach", "detach", "kill", "flush", "msck", "fsck", "uncache", "reorg", "setuser", "await", "cancel":
 		return p.peekKind(1) > tokEnd
 	case "use":
@@ -48,14 +49,14 @@ func (p *parser) atCommand() bool {
 	case "null":
 		return p.inRoutine
 	case "put", "get", "list", "ls", "remove", "rm":
-		return p.peekKind(1) == tokString || p.peekKind(1) == tokParam || p.peekAny(1, "diagnostics", "stacked", "current", "jar", "file")
+		return p.peekKind(1) == tokString || p.peekKind(1) == tokParam || p.peekAny(1, "diagnostics", "stacked", "current", "jar", "jars", "file", "files", "widget")
 	case "load":
 		return p.peekAny(1, "data", "xml", "index") || p.peekKind(2) <= tokEnd
 	case "add":
 		return p.peekAny(1, "jar", "jars", "file", "files", "archive", "signature")
 	case "rename", "repair", "check", "checksum", "restore", "backup", "import", "export", "enable", "disable", "bulk", "clear",
 		"convert", "generate", "reassign", "security", "force", "purge", "sync":
-		return isObjectKind(p.peek(1)) || p.peekAny(1, "insert", "cache", "to", "label", "foreign", "install", "checkpoint", "binary", "log", "symlink_format_manifest")
+		return isObjectKind(p.peek(1)) || p.peekAny(1, "insert", "cache", "to", "label", "foreign", "install", "checkpoint", "binary", "log", "object", "local", "no_write_to_binlog", "symlink_format_manifest")
 	}
 	return false
 }
@@ -86,7 +87,7 @@ func isObjectKind(word string) bool {
 		"capacity", "assignment", "project", "organization", "bi_capacity", "property", "library", "identity", "partition",
 		"assembly", "certificate", "master", "symmetric", "asymmetric", "column", "xml", "primary", "queue", "contract", "message",
 		"route", "endpoint", "workload", "availability", "stoplist", "logfile", "undo", "reference", "prepare", "all", "snapshot",
-		"mapping", "metadata", "branch", "integration":
+		"mapping", "metadata", "branch", "integration", "widget", "mcp", "dcm", "agent":
 		return true
 	}
 	return false
@@ -98,7 +99,7 @@ func (p *parser) skipPrivileges() {
 		if p.atEnd() {
 			p.expected(`"to" or "from"`)
 		}
-		p.skip()
+		p.seek(p.after(p.pos))
 	}
 }
 
@@ -107,12 +108,14 @@ func (p *parser) commandRest(start int) ast.Stmt {
 	var queries []ast.Stmt
 	for open := 0; !p.atEnd() && (open > 0 || !p.atCommandEnd()); {
 		switch {
-		case p.isSubquery(p.pos) && open == 0 && p.peek(-1) == "as", p.at("select") && !p.continuesCommand(), p.atWith():
+		case p.isSubquery(p.pos) && open == 0 && p.peek(-1) == "as", p.at("select") && (p.startsOperand(1) && !p.peekAny(1, "to", "using") || p.peek(1) == "*" || !p.continuesCommand()), p.atWith():
 			queries = append(queries, p.query())
 		case p.isSubquery(p.pos):
 			queries = append(queries, p.parenQuery())
 		case p.atAny("grant", "revoke") && p.peek(-1) != "with":
 			p.skipPrivileges()
+		case p.at("select"): // the name of a right, as in a policy FOR SELECT
+			p.next()
 		case p.kind() == tokOpen && p.after(p.pos) > p.pos+1, p.at("case"):
 			open++
 			p.next()
@@ -141,14 +144,21 @@ func (p *parser) atCommandEnd() bool {
 	case p.at("if"):
 		return p.peek(1) != "exists" || p.peek(2) == "("
 	case p.atAny("set", "drop"):
-		return p.toks[p.pos].startsLine && !p.continuesCommand() && !p.peekAny(1, "(", "constraint", "column") || p.peekKind(1) == tokParam
+		return p.toks[p.pos].startsLine && !p.continuesCommand() && !p.peekAny(1, "(", "constraint", "column") || p.peekKind(1) == tokParam || p.peekAny(1, "table", "view")
 	}
 	return p.atWith() || p.atNextStatement() && !p.continuesCommand()
 }
 
 // continuesCommand reports whether the keyword at the cursor names an event, as in ON DELETE.
 func (p *parser) continuesCommand() bool {
+	if p.peekAny(1, "filter", "block") || p.atWords("create", "external", "database") {
+		return true
+	}
 	switch p.peek(-1) {
+	case "start", "stop":
+		return p.at("update")
+	case ")":
+		return p.atWords("merge", "range")
 	case "on":
 		return p.atAny("delete", "update", "insert", "select") && (!p.has(batches) || p.peekAny(1, "cascade", "no", "set"))
 	case "for", "after", "before", "of", "or", ",", "with", "delete", "update", "row", ".", "=":
@@ -198,10 +208,10 @@ func (p *parser) wrapper() ast.Stmt {
 		return p.prepare()
 	case "exec", "execute":
 		return p.execute()
-	case "apply":
-		if p.peek(1) == "changes" {
+	case "apply", "auto":
+		if p.peekAny(1, "changes", "cdc") {
 			p.commandRest(start)
-			return p.unknown(start, start, "APPLY CHANGES is not analysed")
+			return p.unknown(start, start, "a flow that applies a change feed is not analysed")
 		}
 	}
 	return nil
@@ -228,7 +238,7 @@ func (p *parser) explain() ast.Stmt {
 		p.accept("table")
 		from := p.tablePrimary()
 		return p.enclosing(start, queryOf(selectAll(from, from.Pos())))
-	case p.textAt(start) == "explain" && !p.has(logicalSymbols):
+	case p.textAt(start) == "explain" && p.peekKind(1) > tokEnd && p.peek(1) != ".":
 		return p.enclosing(start, p.nestedStatement())
 	}
 	return p.commandRest(start)

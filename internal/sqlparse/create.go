@@ -42,7 +42,7 @@ func (p *parser) modifiers() modifiers {
 		case "or", "replace", "alter", "refresh", "global", "local", "private", "public", "transient", "unlogged", "secure", "recursive",
 			"external", "foreign", "dynamic", "iceberg", "hybrid", "interactive", "streaming", "live", "incremental", "managed",
 			"force", "unique", "clustered", "nonclustered", "columnstore", "fulltext", "spatial", "constraint", "default",
-			"trusted", "procedural", "persistent", "multiset":
+			"trusted", "procedural", "persistent", "multiset", "read", "only":
 		case "event", "snapshot", "aggregate":
 			if !p.peekAny(1, "table", "function") {
 				return mods
@@ -119,7 +119,7 @@ func (p *parser) skipOption() {
 // atDefiningQuery reports whether the query of a table or view starts here, with or without AS.
 func (p *parser) atDefiningQuery() bool {
 	if p.at("as") {
-		return !p.peekAny(-1, "stored", "defined", "null") && !p.peekAny(1, "node", "edge", "filetable", "clone", "replica") || p.peek(1) == "select"
+		return !p.peekAny(-1, "stored", "defined", "null", "execute") && !p.peekAny(1, "node", "edge", "filetable", "clone", "replica") || p.peek(1) == "select"
 	}
 	return !p.has(batches) && (p.at("select") || p.atWith() || p.isSubquery(p.pos))
 }
@@ -151,7 +151,7 @@ func (p *parser) createView(start int, mods modifiers) ast.Stmt {
 			for _, column := range declared.Columns {
 				view.Columns = append(view.Columns, column.Name)
 			}
-		case p.atWords("as", "replica"), p.at("using") && p.has(dollarQuotes), p.at("clone"):
+		case p.atWords("as", "replica"), p.at("using"), p.at("clone"):
 			return p.commandRest(start)
 		default:
 			p.skipOption()

@@ -95,7 +95,11 @@ func (p *parser) span(start int) ast.Span {
 	if p.pos > 0 {
 		end += int(p.toks[p.pos-1].end)
 	}
-	return ast.Span{Start: min(p.base+int(p.toks[start].start), end), End: end}
+	from := p.toks[start].start
+	if p.toks[start].afterGap && start > 0 {
+		from = p.toks[start-1].end
+	}
+	return ast.Span{Start: min(p.base+int(from), end), End: end}
 }
 
 // take consumes one token and returns its span.
@@ -136,7 +140,7 @@ func (p *parser) skipParens() {
 // list reads one or more elements separated by commas.
 func list[T any](p *parser, element func(*parser) T) []T {
 	elements := []T{element(p)}
-	for p.accept(",") && p.kind() != tokClose {
+	for p.accept(",") && p.kind() != tokClose && !p.at("into") {
 		elements = append(elements, element(p))
 	}
 	return elements

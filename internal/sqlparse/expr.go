@@ -78,8 +78,12 @@ func (p *parser) infixPrecedence() precedence {
 		return precNone
 	}
 	switch p.text {
-	case ",", ".", ":", "=>", ":=", "|>", "!", "\\", "->>":
+	case ",", ".", ":", "=>", "|>", "!", "\\", "->>":
 		return precNone
+	case ":=":
+		if p.peekKind(-1) != tokParam {
+			return precNone
+		}
 	case "=", "==", "<>", "!=", "^=", "<", "<=", ">", ">=", "<=>", "!<", "!>":
 		return precCompare
 	case "+", "-":
@@ -146,7 +150,7 @@ func (p *parser) operator() string {
 	case "<=>":
 		return "is not distinct from"
 	case "<", ">":
-		if p.has(batches|colonPaths) && (p.at("=") || op == "<" && p.at(">")) {
+		if p.at("=") || op == "<" && p.at(">") {
 			op += p.text // some engines allow a space inside the operator
 			p.next()
 		}
@@ -267,7 +271,7 @@ func (p *parser) isTest(x ast.Expr, start int) ast.Expr {
 	case p.atAny("json", "normalized", "document", "nfc", "nfd", "nfkc", "nfkd", "of"):
 		y = p.keyword()
 		p.acceptAny("value", "scalar", "array", "object", "normalized")
-		if p.acceptWords("with", "unique") || p.acceptWords("without", "unique") {
+		if p.accept("unique") || p.acceptWords("with", "unique") || p.acceptWords("without", "unique") {
 			p.accept("keys")
 		}
 		p.skipParens()
@@ -300,8 +304,14 @@ func (p *parser) prefixed() ast.Expr {
 	case "!":
 		op = "not"
 	case "-", "+", "~", "@", "|/", "||/", "@@", "@-@", "**":
-	case "prior", "connect_by_root", "binary", "variadic":
-		if !p.startsOperand(1) || p.peekAny(2, ",", "from") && op == "prior" {
+	case "approximate":
+		if p.peekKind(1) != tokWord || p.peek(2) != "(" {
+			return p.postfixed()
+		}
+		p.next()
+		return p.postfixed()
+	case "prior", "connect_by_root", "binary":
+		if !p.startsOperand(1) || op == "prior" && p.peekAny(2, ",", "from") && !p.peekAny(-1, "(", "=", "by") {
 			return p.postfixed()
 		}
 	default:

@@ -2,6 +2,8 @@ package sqlparse
 
 import "github.com/tombcheck/tombcheck/lint/ast"
 
+const outputReason = "rows that OUTPUT copies to another table are not followed"
+
 func (p *parser) insert(start int, with []*ast.CTE) ast.Stmt {
 	insert := &ast.Insert{With: with}
 	p.next()
@@ -171,7 +173,7 @@ func (p *parser) returning() []ast.Item {
 		table := p.into()
 		p.skipParens()
 		if table != nil {
-			p.unread = append(p.unread, p.unknown(start, start, "rows that OUTPUT copies to another table are not followed"))
+			p.unread = append(p.unread, p.unknown(start, start, outputReason))
 		}
 	}
 	if p.accept("output") {

@@ -12,9 +12,17 @@ func (p *parser) from() ast.TableExpr {
 func (p *parser) joins(left ast.TableExpr, start int, commas bool) ast.TableExpr {
 	for {
 		p.passHoles()
+		if p.atReshape() {
+			left = p.reshape(left, start)
+			p.link()
+			continue
+		}
+		if (!commas || !p.at(",")) && !p.atWords("lateral", "view") && !p.atJoin() {
+			return left
+		}
 		join := &ast.Join{Left: left, Kind: ast.CrossJoin}
 		switch {
-		case commas && p.accept(","):
+		case p.accept(","):
 			if p.atClause() && !p.at("lateral") {
 				return left
 			}
@@ -24,14 +32,8 @@ func (p *parser) joins(left ast.TableExpr, start int, commas bool) ast.TableExpr
 				join.Kind = ast.LeftJoin
 			}
 			join.Right = p.lateralView()
-		case p.atJoin():
-			p.join(join)
-		case p.atReshape():
-			left = p.reshape(left, start)
-			p.link()
-			continue
 		default:
-			return left
+			p.join(join)
 		}
 		join.Span = p.span(start)
 		left = join
@@ -48,8 +50,8 @@ func (p *parser) atJoin() bool {
 			return true
 		case "apply":
 			return n > 0
-		case "inner", "left", "right", "full", "outer", "cross", "natural", "semi", "anti", "asof", "positional":
-		case "hash", "loop", "merge", "remote", "directed", "lookup":
+		case "inner", "left", "right", "full", "outer", "cross", "natural", "semi", "anti", "asof", "positional", "directed":
+		case "hash", "loop", "merge", "remote", "lookup":
 			if n == 0 {
 				return false
 			}

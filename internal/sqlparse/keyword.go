@@ -25,7 +25,7 @@ func (p *parser) atClause() bool {
 	case "group", "connect":
 		return p.peekAny(1, "by", "and") || p.peekKind(1) <= tokEnd
 	case "start":
-		return p.peek(1) == "with"
+		return p.peek(1) == "with" && !p.peekAny(2, "check", "no", "nolock") && p.peek(3) != "nolock"
 	case "window":
 		return p.peek(2) == "as" && p.isName(1)
 	case "qualify":

@@ -32,6 +32,7 @@ type token struct {
 	kind       kind
 	startsLine bool
 	paired     bool // this is a closing bracket, and not a stray one
+	afterGap   bool // something is missing before it, and spans that start here take that in
 }
 
 type lexer struct {
@@ -49,7 +50,7 @@ type lexer struct {
 
 // lex splits src into tokens, of which the last is tokEOF.
 func lex(src, lower string, syn syntax) []token {
-	l := lexer{syntax: syn, src: src, lower: lower, startsLine: true, toks: make([]token, 0, len(src)/6+8)}
+	l := lexer{syntax: syn, src: src, lower: lower, startsLine: true, toks: make([]token, 0, len(src)/5+8)}
 	for l.skipSpace(); l.pos < len(src); l.skipSpace() {
 		if !l.clientSyntax() {
 			l.token()
@@ -78,7 +79,7 @@ func (l *lexer) skipSpace() {
 		case c == ' ' || c == '\t' || c == '\f' || c == '\v':
 			l.pos++
 		case c == '\n' || c == '\r':
-			if l.lineEnds {
+			if l.lineEnds && len(l.open) == 0 {
 				l.endStatement(l.pos)
 			}
 			l.pos = min(l.pos+1, len(l.src))
@@ -170,7 +171,7 @@ func (l *lexer) token() {
 		l.emit(tokSymbol, l.pos+1)
 	default:
 		if !l.sigil(c) {
-			l.emit(tokSymbol, l.pos+symbolWidth(l.src[l.pos:]))
+			l.emit(tokSymbol, l.pos+l.symbolWidth(l.src[l.pos:]))
 		}
 	}
 }
@@ -224,7 +225,7 @@ func (l *lexer) wordEnd(i int) int {
 			i += width
 		case c == '$' && l.byteAt(i+1) == '{':
 			i = max(i+1, l.placeholderEnd(i))
-		case c == '$' && l.byteAt(i+1) != '$' && l.delimiter != "$", c == '#' && l.has(batches):
+		case c == '$' && l.byteAt(i+1) != '$' && l.delimiter != "$", (c == '#' || c == '@') && l.has(batches):
 			i++
 		default:
 			return i
@@ -278,7 +279,18 @@ func isNumberSuffix(s string) bool {
 	return s == "bd" || len(s) == 1 && strings.Contains("lsydf", s)
 }
 
-func symbolWidth(s string) int {
+// symbolWidth returns the size of the operator that starts s.
+func (l *lexer) symbolWidth(s string) int {
+	if l.has(extensionOperators) && strings.IndexByte("<%&|", s[0]) >= 0 {
+		for _, op := range [...]string{"<<<->", "<->>>", "<<->>", "<<->", "<->>", "<<%", "%>>", "<+>", "<~>", "<%>", "&&&", "|=|", "%>"} {
+			if strings.HasPrefix(s, op) {
+				return len(op)
+			}
+		}
+		if strings.HasPrefix(s, "<% ") {
+			return 2
+		}
+	}
 	if len(s) >= 3 {
 		switch s[:3] {
 		case "->>", "#>>", "<=>", "!~*", "~~*", "!~~", "<->", "<#>", "-|-", "||/", "<<=", ">>=", ">>>", "<<|", "|>>", "&<|", "|&>", "?-|", "?||", "@-@", "~~~":
@@ -305,8 +317,8 @@ func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func lowerASCII(s string) string {
 	b := []byte(s)
 	for i, c := range b {
-		if c-'A' <= 'Z'-'A' {
-			b[i] = c + 'a' - 'A'
+		if 'A' <= c && c <= 'Z' {
+			b[i] = c - 'A' + 'a'
 		}
 	}
 	return string(b)

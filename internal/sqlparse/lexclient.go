@@ -12,10 +12,10 @@ func (l *lexer) clientSyntax() bool {
 		l.endStatement(l.pos + len(l.delimiter))
 	case rest[0] == '\\' && (isLetter(l.byteAt(l.pos+1)) || l.startsLine):
 		l.backslashCommand()
+	case rest[0] == 'g' && (l.startsLine || between) && l.atGo():
+		l.endStatement(l.lineEnd(l.pos))
 	case !l.startsLine:
 		return false
-	case rest[0] == 'g' && l.atGo():
-		l.endStatement(l.lineEnd(l.pos))
 	case between && strings.HasPrefix(rest, "delimiter") && l.wordEnd(l.pos) == l.pos+len("delimiter"):
 		l.delimiter = ""
 		if words := strings.Fields(l.lower[l.pos:l.lineEnd(l.pos)]); len(words) > 1 && words[1] != ";" {
@@ -36,11 +36,11 @@ func isSqlcmd(word string) bool {
 
 // atGo reports whether the line is T-SQL's batch separator, with an optional count.
 func (l *lexer) atGo() bool {
-	if !l.has(batches) || !strings.HasPrefix(l.lower[l.pos:], "go") {
+	if !l.has(batches) || l.lower[l.pos:l.wordEnd(l.pos)] != "go" {
 		return false
 	}
-	line, _, _ := strings.Cut(l.src[l.pos+2:l.lineEnd(l.pos)], "--")
-	return strings.TrimRight(line, " \t;0123456789") == "" && !isDigit(l.byteAt(l.pos+2))
+	rest := strings.TrimLeft(l.src[l.pos+len("go"):], " \t;0123456789")
+	return rest == "" || rest[0] == '\n' || rest[0] == '\r' || strings.HasPrefix(rest, "--")
 }
 
 func (l *lexer) backslashCommand() {

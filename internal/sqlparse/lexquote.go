@@ -55,7 +55,15 @@ func (l *lexer) atBracketName() bool {
 	if l.has(batches) {
 		return true
 	}
-	return l.has(bracketNames) && !l.touchesValue() && isLetter(l.byteAt(l.pos+1))
+	if !l.has(bracketNames|guessing) || l.touchesValue() || !isLetter(l.byteAt(l.pos+1)) {
+		return false
+	}
+	if l.has(bracketNames) {
+		return true
+	}
+	// With no dialect, [x] is far more often a name than an array of one column.
+	before := strings.TrimRight(l.lower[:l.pos], " ")
+	return l.byteAt(l.wordEnd(l.pos+1)) == ']' && !strings.HasSuffix(before, "array") && !strings.HasSuffix(before, ">")
 }
 
 // sigil reads a token that starts with a sign, such as a parameter, if there is one.
@@ -66,7 +74,7 @@ func (l *lexer) sigil(c byte) bool {
 		l.dollar()
 	case c == '@' && l.has(stagePaths):
 		l.emit(tokParam, l.pathEnd(l.pos))
-	case c == '@' && (isLetter(next) || isDigit(next) && l.has(batches)):
+	case c == '@' && (isLetter(next) || (isDigit(next) || next == '$' || next == '#') && l.has(batches)):
 		l.emit(tokParam, l.wordEnd(l.pos+1))
 	case c == '@' && next == '@' && isLetter(l.byteAt(l.pos+2)):
 		l.emit(tokParam, l.wordEnd(l.pos+2))

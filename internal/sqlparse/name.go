@@ -97,7 +97,7 @@ func (p *parser) name() ast.Name {
 		}
 		parts = p.appendParts(parts, p.pos)
 		p.next()
-		if !p.at(".") || p.peek(1) == "*" {
+		if !p.at(".") && !p.atMethod() || p.peek(1) == "*" || p.peekKind(1) == tokNumber {
 			break
 		}
 		for p.next(); p.at("."); p.next() {
@@ -112,6 +112,9 @@ func (p *parser) name() ast.Name {
 	return ast.Name{Span: p.span(start), Parts: kept}
 }
 
+// atMethod reports whether the ! of Snowflake's model!method(...) is at the cursor.
+func (p *parser) atMethod() bool { return p.at("!") && p.peekKind(1) == tokWord && p.peek(2) == "(" }
+
 // tableName reads the name of a table or another object. A part that a
 // parameter supplies is not known, so it becomes a hole.
 func (p *parser) tableName() ast.Name {
@@ -119,16 +122,19 @@ func (p *parser) tableName() ast.Name {
 	if p.atWords("identifier", "(") || p.atWords("table", "(") {
 		return p.computedName()
 	}
-	if p.kind() == tokWord && isReserved(p.text) {
+	if p.kind() == tokWord && isReserved(p.text) && (p.peek(1) != "." || !p.touches(1)) {
 		p.expected("a table name")
+	}
+	for p.has(batches) && p.at(".") {
+		p.next()
 	}
 	var parts []ast.Ident
 	for {
 		parts = p.appendTablePart(parts)
-		if !p.accept(".") {
+		if p.peek(1) == "*" && !p.has(nestedTables) || !p.at(".") && !p.atMethod() {
 			return ast.Name{Span: p.span(start), Parts: parts}
 		}
-		for ; p.at("."); p.next() {
+		for p.next(); p.at("."); p.next() {
 			parts = append(parts, ast.Ident{Span: p.span(p.pos)})
 		}
 	}
@@ -142,7 +148,7 @@ func (p *parser) appendTablePart(parts []ast.Ident) []ast.Ident {
 	case k == tokQuoted:
 		p.next()
 		return p.appendParts(parts, start)
-	case k == tokNumber && len(parts) > 0:
+	case (k == tokNumber || p.at("*")) && len(parts) > 0:
 		p.next()
 	default:
 		p.ident()

@@ -27,21 +27,24 @@ func (Parser) Name() string { return "native" }
 func (Parser) Supports(ast.Dialect) bool { return true }
 
 // Parse returns the statements of sql. If the dialect is [ast.Generic] and the
-// text has a syntax error, a dialect in which it has none is used instead.
+// text has syntax errors, a dialect that loses far less of it is used instead.
 func (Parser) Parse(sql string, dialect ast.Dialect) []ast.Stmt {
 	if len(sql) > math.MaxInt32 {
 		return []ast.Stmt{&ast.Unknown{Span: ast.Span{End: len(sql)}, Reason: "the text is larger than the limit of 2 GiB"}}
 	}
 	p := newParser(sql, syntaxOf(dialect))
 	stmts := p.script()
-	if dialect != ast.Generic || p.errors == 0 || p.hitLimit {
+	if dialect != ast.Generic || p.hitLimit {
 		return stmts
 	}
 	for _, d := range fallbackDialects {
+		if p.lost == 0 {
+			break
+		}
 		trial := newParser(sql, syntaxOf(d))
-		trial.trial = true
-		if alternative := trial.script(); trial.errors == 0 {
-			return alternative
+		trial.trial, trial.budget = true, p.lost/2
+		if alternative := trial.script(); trial.err == nil && trial.lost <= trial.budget {
+			p, stmts = trial, alternative
 		}
 	}
 	return stmts
@@ -58,8 +61,9 @@ type parser struct {
 	text string // its text in lower case; quotes keep a name from matching a keyword
 
 	err      *failure
-	errors   int            // how many syntax errors were recovered from
-	trial    bool           // stop at the first one
+	lost     int  // how many bytes syntax errors have cost
+	trial    bool // give up once that is over budget
+	budget   int
 	hitLimit bool           // some statement was too deep
 	unread   []*ast.Unknown // passed over, and not yet claimed by a node
 

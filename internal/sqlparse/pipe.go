@@ -84,6 +84,11 @@ func (p *parser) pipeOperator(s *ast.Select, start int) {
 		s.From = &ast.Derived{Query: input, Alias: ast.Alias{Name: p.ident()}, Span: p.span(start)}
 	case p.atJoin(), p.atReshape():
 		s.From = p.joins(s.From, start, false)
+	case p.accept("call"):
+		input := &ast.Subquery{Span: s.From.Pos(), Kind: ast.Array, Query: queryOf(selectAll(s.From, s.From.Pos()))}
+		call := p.call(p.name(), start)
+		call.Args = append([]ast.Arg{{Value: input}}, call.Args...)
+		s.From = p.tableFunctionTail(call, start)
 	case p.at("tablesample"):
 		p.skipSample()
 	default:

@@ -46,6 +46,11 @@ func (p *parser) postfix(x ast.Expr, start int) ast.Expr {
 		if !p.atFlowOperator() {
 			return p.jsonArrow(x, start)
 		}
+	case "!":
+		if p.has(factorials) {
+			p.next()
+			return &ast.Call{Span: p.span(start), Name: p.impliedName("factorial", p.pos-1), Args: []ast.Arg{{Value: x}}}
+		}
 	case "collate":
 		p.next()
 		p.name()
@@ -67,7 +72,7 @@ func (p *parser) postfix(x ast.Expr, start int) ast.Expr {
 }
 
 // atFlowOperator reports whether ->> chains two Snowflake statements.
-func (p *parser) atFlowOperator() bool { return p.at("->>") && p.has(stagePaths) }
+func (p *parser) atFlowOperator() bool { return p.at("->>") && p.has(flowOperator) }
 
 func (p *parser) cast(x ast.Expr, start int) ast.Expr {
 	typ := p.dataType()
@@ -123,7 +128,7 @@ func (p *parser) jsonArrow(x ast.Expr, start int) ast.Expr {
 	p.next()
 	if p.kind() == tokString {
 		key := p.ident()
-		if p.at("::") && p.peek(1) == "text" && !p.has(arrowLambdas) {
+		if p.at("::") && p.peek(1) == "text" {
 			p.next()
 			p.dataType() // as pg_dump writes it: the cast belongs to the key
 		}

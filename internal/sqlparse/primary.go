@@ -33,12 +33,12 @@ func (p *parser) primary() ast.Expr {
 		return p.parenthesised()
 	case p.at("["):
 		return p.arrayLiteral(start)
+	case p.atParam():
+		return p.param()
 	case p.at("{"):
 		return p.braces("struct", start)
 	case p.at("*"):
 		return p.star(nil, start)
-	case p.atParam():
-		return p.param()
 	}
 	p.expected("an expression")
 	return &ast.Unknown{}
@@ -71,6 +71,8 @@ func (p *parser) atParam() bool {
 	switch p.text {
 	case "?":
 		return true
+	case "{": // a format string's {name}
+		return p.peekKind(1) == tokWord && p.peek(2) == "}" || p.peekKind(1) == tokNumber && p.peek(2) == "}"
 	case ":", "&", "&&", "%", "#":
 		k := p.peekKind(1)
 		return p.touches(1) && k >= tokWord && k <= tokOpen
@@ -84,6 +86,8 @@ func (p *parser) param() *ast.Param {
 	p.next()
 	switch {
 	case whole:
+	case sign == "{":
+		p.seek(p.pos + 2)
 	case sign == "?":
 		if p.kind() == tokNumber && p.touches(0) {
 			p.next()
@@ -124,7 +128,10 @@ func (p *parser) keywordExpr() ast.Expr {
 		if p.acceptWords("next", "value", "for") {
 			name := builtinName("nextval", p.span(start))
 			p.name()
-			return &ast.Call{Span: p.span(start), Name: name}
+			call := &ast.Call{Name: name}
+			p.callClauses(call)
+			call.Span = p.span(start)
+			return call
 		}
 	case "grouping":
 		if p.acceptWords("grouping", "sets") {
@@ -243,32 +250,26 @@ func (p *parser) caseExpr() ast.Expr {
 // interval reads INTERVAL amount unit, or returns nil if the word is a column.
 func (p *parser) interval() ast.Expr {
 	start := p.pos
-	signed := p.peekAny(1, "-", "+") && (p.peekKind(2) == tokString || isDatePart(p.peek(3)) || p.has(unitLast|logicalSymbols))
-	if !signed && (!p.startsOperand(1) || p.peekAny(1, "between", "like", "asc", "desc", "end", "not", "[")) {
+	signed := p.peekAny(1, "-", "+") && (p.peekKind(2) == tokString || isDatePart(p.peek(3)) || p.has(computedIntervals))
+	if !signed && (!p.startsOperand(1) || p.peekAny(1, "between", "like", "rows", "range", "nulls", "asc", "desc", "end", "not", "[")) {
 		return nil
 	}
 	p.next()
 	var amount ast.Expr
-	if (p.kind() == tokString || p.kind() == tokHole) && !isDatePart(p.peek(3)) || p.peekKind(1) == tokWord {
-		amount = p.primary()
+	if p.kind() == tokString || p.kind() == tokHole && !p.has(computedIntervals) {
+		amount = p.primary() // the text can hold the unit, so an operator after it is not ours
 	} else {
-		amount = p.intervalAmount()
+		amount = p.operand()
 	}
-	for isDatePart(p.text) && !p.at("date") || p.kind() == tokHole {
+	for more := true; more && (isDatePart(p.text) && !p.at("date") || p.kind() == tokHole); {
 		p.next()
 		p.skipParens()
-		if !p.accept("to") && (p.kind() == tokNumber || p.kind() == tokString) && isDatePart(p.peek(1)) {
-			p.next()
+		more = p.accept("to")
+		if (p.kind() == tokNumber || p.kind() == tokString) && isDatePart(p.peek(1)) {
+			more = p.accept(p.text) // as in 1 day 2 hours
 		}
 	}
 	return &ast.Cast{Span: p.span(start), X: amount, Type: "interval"}
-}
-
-func (p *parser) intervalAmount() ast.Expr {
-	if p.kind() == tokString && !p.has(logicalSymbols) {
-		return p.primary()
-	}
-	return p.operand()
 }
 
 // constructor reads ARRAY[...], STRUCT<...>(...) and their kin, or returns nil.
@@ -328,18 +329,14 @@ func (p *parser) comprehension(call *ast.Call) {
 	}
 }
 
-// braces reads an object literal, an ODBC escape or a {placeholder}.
+// braces reads an object literal or an ODBC escape.
 func (p *parser) braces(name string, start int) ast.Expr {
 	p.next()
-	switch {
-	case p.peekKind(1) == tokString && p.atAny("d", "t", "ts"), p.at("fn") && p.peekKind(1) == tokWord:
+	if p.peekKind(1) == tokString && p.atAny("d", "t", "ts") || p.at("fn") && p.peekKind(1) == tokWord {
 		p.next()
 		x := p.expr()
 		p.expect("}")
 		return &ast.Paren{Span: p.span(start), X: x}
-	case p.kind() == tokWord && p.peek(1) == "}":
-		p.seek(p.pos + 2)
-		return &ast.Param{Span: p.span(start)}
 	}
 	call := &ast.Call{Name: p.impliedName(name, start)}
 	for !p.at("}") && p.err == nil {

@@ -29,7 +29,8 @@ func (p *parser) isSubquery(i int) bool {
 			return p.continuesQuery(i+2) || p.startsQuery(i+2) || p.textAt(i+2) == "where" || p.textAt(i+2) == "," && p.startsCTE(i+3)
 		}
 		if p.textAt(i+1) != "(" {
-			return p.startsQuery(i + 1)
+			// In half-typed SQL, FROM after an unclosed bracket is the outer query's.
+			return p.startsQuery(i+1) && (p.textAt(i+1) != "from" || p.toks[i].closer > 0)
 		}
 		if after := p.after(i + 1); after > i+2 && p.textAt(after) != ")" && !p.continuesQuery(after) {
 			return false
@@ -107,6 +108,12 @@ func (p *parser) queryAfterWith(m mark, with []*ast.CTE) *ast.Query {
 		query.Span = p.span(start)
 		query = &ast.Query{Body: p.setOperations(p.intersections(query, start), start)}
 		p.queryTail(query)
+	}
+	if p.at("as") && p.peek(2) == "|>" {
+		p.next()
+		derived := &ast.Derived{Query: query, Alias: ast.Alias{Name: p.ident()}, Span: p.span(start)}
+		query.Span = derived.Span
+		query = queryOf(selectAll(derived, derived.Span))
 	}
 	for p.at("|>") {
 		query.Span = p.span(start)
@@ -199,7 +206,7 @@ func (p *parser) queryTerm() ast.Body {
 	case p.at("with"):
 		body = p.query()
 	case p.atAny("values", "value"):
-		body = p.values()
+		body = p.namedValues()
 	case p.accept("table"):
 		table := p.target()
 		body = selectAll(table, p.span(m.pos))
@@ -219,15 +226,26 @@ func (p *parser) values() *ast.Values {
 	start := p.pos
 	p.next()
 	rows := list(p, func(p *parser) []ast.Expr {
-		if p.atWords("row", "(") {
+		if p.atWords("row", "(") || p.at("values") {
 			p.next()
 		}
-		if p.at("(") && !p.isSubquery(p.pos) && p.tokenAt(p.after(p.pos)).kind != tokSymbol || p.at("(") && p.textAt(p.after(p.pos)) == "," {
+		if after := p.after(p.pos); p.at("(") && (p.tokenAt(after).kind != tokSymbol || p.textAt(after) == ",") {
 			return p.row()
 		}
 		return []ast.Expr{p.expr()}
 	})
 	return &ast.Values{Span: p.span(start), Rows: rows}
+}
+
+// namedValues reads VALUES with Spark's alias for its table, if there is one.
+func (p *parser) namedValues() ast.Body {
+	start := p.pos
+	values := p.values()
+	if !p.has(namedValues) || !p.at("as") && !p.atTableAlias() {
+		return values
+	}
+	derived := &ast.Derived{Query: queryOf(values), Alias: p.tableAlias(ast.Alias{}), Span: p.span(start)}
+	return selectAll(derived, derived.Span)
 }
 
 func (p *parser) row() []ast.Expr {
@@ -259,13 +277,16 @@ func (p *parser) queryTail(query *ast.Query) {
 			p.acceptAny("row", "rows")
 		case p.at("fetch") && (!p.has(batches) || p.peekAny(-1, "row", "rows")):
 			query.Limit = p.fetch()
-		case p.at("into") && !p.peekAny(1, "(") && (p.inRoutine || p.has(logicalSymbols)):
+		case p.at("into") && (p.inRoutine || p.peekKind(1) == tokParam || p.peekAny(1, "outfile", "dumpfile")):
 			p.into()
 		case p.at("for") && p.atQueryTail():
 			p.skipForClause()
 		case p.atWords("option", "("):
 			p.next()
 			p.skip()
+		case p.atWords("using", "sample"):
+			p.next()
+			p.skipSample()
 		case p.acceptWords("lock", "in", "share", "mode"):
 		default:
 			return
@@ -286,8 +307,9 @@ func (p *parser) orderList() []ast.Order {
 			order.Expr = p.expr()
 		}
 		order.Desc = p.at("desc") || p.atWords("using", ">")
-		if !p.acceptAny("asc", "desc") && p.at("using") && p.peekKind(1) == tokSymbol {
-			p.seek(p.pos + 2)
+		if !p.acceptAny("asc", "desc") && p.at("using") && (p.peekKind(1) == tokSymbol || p.peek(1) == "operator") {
+			p.next()
+			p.operator()
 		}
 		_ = p.acceptWords("nulls", "first") || p.acceptWords("nulls", "last")
 		p.passHoles()
@@ -299,9 +321,10 @@ func (p *parser) limit() ast.Expr {
 	if p.acceptAny("all", "null") {
 		return nil
 	}
-	if p.kind() == tokNumber && p.peekAny(1, "%", "percent") && !p.startsOperand(2) {
-		defer p.next()
-		return p.primary()
+	if p.kind() == tokNumber && (p.peek(1) == "percent" || p.peek(1) == "%" && p.peekKind(2) != tokNumber) {
+		percentage := p.primary()
+		p.next()
+		return percentage
 	}
 	count := p.expr()
 	if p.accept(",") {

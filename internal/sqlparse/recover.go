@@ -24,8 +24,8 @@ type failure struct {
 
 func (p *parser) fail(reason string) {
 	if p.err == nil {
-		p.err = &failure{reason: reason, at: p.pos, fatal: p.trial}
-		p.errors++
+		p.err = &failure{reason: reason, at: p.pos, fatal: p.trial && p.lost >= p.budget}
+		p.lost++
 		p.seek(p.pos)
 	}
 }
@@ -97,7 +97,12 @@ func (p *parser) recover(m mark, resume func(*parser) bool) *ast.Unknown {
 			break
 		}
 	}
-	return p.unknown(m.pos, err.at, err.reason)
+	unknown := p.unknown(m.pos, err.at, err.reason)
+	p.lost += unknown.End - unknown.Start
+	if p.pos == m.pos {
+		p.toks[p.pos].afterGap = true
+	}
+	return unknown
 }
 
 // closesGroup tells a closing bracket that has a partner from a stray one.

@@ -45,10 +45,15 @@ func (p *parser) heading() ast.Item {
 
 func (p *parser) pivot(r *ast.Reshape) {
 	r.Kind = ast.Pivot
-	r.Values = list(p, (*parser).heading)
+	for ok := true; ok; ok = p.accept(",") && !p.at("for") {
+		r.Values = append(r.Values, p.heading())
+	}
 	p.expect("for")
 	for ok := true; ok; ok = p.isName(0) && p.peek(1) == "in" {
 		r.Keys = append(r.Keys, oneOrList(p, (*parser).operand)...)
+		if p.accept(",") {
+			r.Keys = append(r.Keys, list(p, (*parser).operand)...)
+		}
 		p.expect("in")
 		p.pivotHeadings(r)
 	}

@@ -32,11 +32,13 @@ func (p *parser) routine(start int, isProcedure bool) ast.Stmt {
 
 // language returns the name that the statement's LANGUAGE clause gives, or "".
 func (p *parser) language() string {
-	if p.has(batches | logicalSymbols) {
-		return ""
-	}
-	if i := p.find("language"); i > 0 && p.tokenAt(i+1).kind > tokEnd && (p.find("return") == 0 || i < p.find("return")) && (p.find("begin") == 0 || i < p.find("begin")) {
-		return strings.ToLower(p.identAt(i + 1).Name)
+	for i := p.pos; p.tokenAt(i+1).kind > tokEnd && !p.has(batches); i = p.after(i) {
+		switch p.textAt(i) {
+		case "language":
+			return strings.ToLower(p.identAt(i + 1).Name)
+		case "return", "begin", "select", ";":
+			return ""
+		}
 	}
 	return ""
 }
@@ -53,7 +55,7 @@ func (p *parser) skipRoutineHeader() bool {
 			return true
 		case p.atAny("begin", "return") || p.atScriptLabel() && !p.has(batches):
 			return true
-		case p.has(logicalSymbols) && p.atAny("select", "insert", "update", "delete", "call", "if", "with") || p.has(logicalSymbols) && p.at("set") && p.peek(-1) != "character":
+		case p.has(bareBodies) && p.atAny("select", "insert", "update", "delete", "call", "if", "with") || p.has(bareBodies) && p.at("set") && p.peek(-1) != "character":
 			return true
 		default:
 			p.skip()
@@ -65,7 +67,7 @@ func (p *parser) skipRoutineHeader() bool {
 func (p *parser) routineBody(block *ast.Block, isProcedure bool) {
 	start := p.pos
 	switch {
-	case p.kind() == tokString && p.has(dollarQuotes) && !p.has(prefixAliases):
+	case p.kind() == tokString && p.has(quotedBodies):
 		block.Stmts = p.quoted(func(p *parser) []ast.Stmt { return p.quotedRoutine(isProcedure) })
 		for !p.atEnd() {
 			p.skip()
@@ -102,7 +104,7 @@ func (p *parser) functionValue(block *ast.Block) {
 		p.skipParens()
 		p.expect("as")
 	}
-	if p.accept("options") {
+	if p.acceptAny("options", "language") {
 		p.skip()
 	}
 }
@@ -114,7 +116,7 @@ func (p *parser) quotedRoutine(isProcedure bool) []ast.Stmt {
 	}
 	m := p.mark()
 	isStatement := p.atAny("begin", "declare", "<<", "insert", "update", "delete", "merge") || p.atQueryStart() || p.isSubquery(p.pos)
-	if isProcedure || isStatement || p.atEnd() || !p.has(sealedFunctions|guessing) {
+	if isProcedure || isStatement || p.atEnd() || !p.has(expressionBodies) {
 		return p.script()
 	}
 	block := &ast.Block{Exprs: []ast.Expr{p.expr()}}
@@ -141,9 +143,10 @@ func (p *parser) quoted(read func(*parser) []ast.Stmt) []ast.Stmt {
 	}
 	inner := newParser(body, p.syntax)
 	inner.base = p.base + int(p.toks[p.pos].start) + start
-	inner.depth, inner.trial, inner.inRoutine = p.depth+depthOfQuote, p.trial, p.inRoutine
+	inner.depth, inner.inRoutine = p.depth+depthOfQuote, p.inRoutine
+	inner.lost, inner.trial, inner.budget = p.lost, p.trial, p.budget
 	stmts := read(inner)
-	p.errors += inner.errors
+	p.lost = inner.lost
 	p.height = max(p.height, inner.height)
 	if inner.err != nil {
 		p.fail(inner.err.reason)
@@ -182,7 +185,7 @@ func unescapeInPlace(body string, quote byte, doubles, backslashes bool) string 
 func (p *parser) anonymousBlock() ast.Stmt {
 	start := p.pos
 	language := p.language()
-	if p.next(); p.has(logicalSymbols) {
+	if p.next(); p.has(bareBodies) {
 		return p.commandRest(start)
 	}
 	if p.accept("language") {
@@ -268,7 +271,7 @@ func (p *parser) prepare() ast.Stmt {
 	if !p.accept("as") {
 		p.expect("from")
 	}
-	if p.kind() == tokString || p.kind() == tokParam {
+	if p.kind() == tokString || p.peekKind(1) <= tokEnd {
 		return p.dynamic(start)
 	}
 	return p.enclosing(start, p.nestedStatement())
@@ -287,7 +290,7 @@ func (p *parser) execute() ast.Stmt {
 		if !p.at("(") && p.kind() != tokParam && (p.at("as") || !strings.EqualFold(p.tableName().Last(), "sp_executesql")) {
 			return p.commandRest(start)
 		}
-	case p.atAny("task", "alert", "notebook"), !p.inRoutine && p.isName(0), p.has(logicalSymbols):
+	case p.atAny("task", "alert", "notebook"), !p.inRoutine && p.isName(0), p.has(bareBodies):
 		return p.commandRest(start)
 	}
 	return p.dynamic(start)

@@ -157,8 +157,8 @@ func (p *parser) begin() ast.Stmt {
 	if p.atAny("transaction", "tran", "distributed") || !opensBlock && (p.atEnd() || p.atAny("work", "isolation", "read", "name", "deferrable", "deferred", "immediate", "exclusive")) {
 		return p.commandRest(start)
 	}
-	if p.acceptWords("atomic", "with") {
-		p.skip()
+	if p.atWords("atomic", "with", "(") {
+		p.seek(p.after(p.pos + 2))
 	}
 	_ = p.acceptAny("try", "catch", "atomic") || p.acceptWords("not", "atomic")
 	block := &ast.Block{}
@@ -286,7 +286,7 @@ func (p *parser) declare() ast.Stmt {
 
 // atSectionEntry reports whether another declaration follows under the same DECLARE.
 func (p *parser) atSectionEntry() bool {
-	if !p.at(";") || !p.has(dollarQuotes) || !p.isName(1) {
+	if !p.at(";") || !p.has(declareSections) || !p.isName(1) {
 		return false
 	}
 	here := p.pos

@@ -24,6 +24,9 @@ func (p *parser) selectBlock() ast.Body {
 		fallthrough
 	default:
 		p.next()
+		if p.at("into") { // PL/pgSQL allows it first
+			s.Into = p.into()
+		}
 		top = p.selectModifiers(s)
 		s.Items = p.selectList()
 		p.excludeAfterList(s)
@@ -59,6 +62,9 @@ func (p *parser) selectModifiers(s *ast.Select) (top ast.Expr) {
 			p.expect("options")
 			p.skip()
 		case "all", "straight_join", "high_priority", "sql_calc_found_rows", "sql_no_cache", "sql_cache", "sql_small_result", "sql_big_result", "sql_buffer_result":
+			if p.peekAny(1, ",", "from", "as", ".") {
+				return top
+			}
 			p.next()
 		default:
 			return top
@@ -85,8 +91,8 @@ func (p *parser) selectList() []ast.Item {
 			p.unread = append(p.unread, p.hole())
 			continue
 		}
-		if p.at("from") && len(items) == 0 && p.has(arrowFields) && !p.has(arrowLambdas|logicalSymbols) {
-			break // Postgres allows a select list to be empty
+		if p.at("from") && len(items) == 0 && p.has(emptySelects) && (!p.trial || p.peek(-2) == "(") {
+			break
 		}
 		items = append(items, p.selectItem())
 		afterHole := p.peekKind(-1) == tokHole
@@ -158,6 +164,9 @@ func (p *parser) aliased() ast.Item {
 		p.seek(p.pos + 2)
 	}
 	item.Expr = p.expr()
+	if p.textAt(start) == "transform" && (p.at("using") || p.atWords("row", "format")) {
+		p.fail("the columns that a TRANSFORM script returns are not known")
+	}
 	_, isStar := item.Expr.(*ast.Star)
 	switch {
 	case p.atWords("as", "("):
@@ -312,7 +321,12 @@ func (p *parser) into() *ast.Name {
 		p.accept("table")
 	case p.atParam() || p.inRoutine && !p.has(batches) && !strings.HasPrefix(p.text, "#"):
 		p.accept("strict")
-		list(p, (*parser).postfixed)
+		list(p, func(p *parser) ast.Node {
+			if p.atParam() {
+				return p.param()
+			}
+			return p.name()
+		})
 		return nil
 	}
 	name := p.tableName()

@@ -105,19 +105,31 @@ func (p *parser) statement() ast.Stmt {
 		return p.clientCommand()
 	case p.kind() == tokHole && !p.holePrecedesQuery() && !p.continuesQuery(p.pos+1) && !p.peekAny(1, "from", "where", "group", "qualify"):
 		return p.hole()
+	case p.atWords("update", "statistics") && p.peek(2) != "set":
+		p.seek(p.pos + 2)
+		return p.commandRest(p.pos - 2)
+	case p.acceptWords("using", "external", "function"): // Athena declares functions before a query
+		for !p.atAny("select", "with") && p.err == nil {
+			p.skip()
+		}
 	case p.atAssignment():
 		return p.assignmentStatement()
 	case p.atScriptLabel():
 		return p.labelled()
 	}
 	switch p.text {
-	case "create":
+	case "create", "define":
 		return p.create()
+	case "replace":
+		if p.peek(1) == "table" {
+			return p.create()
+		}
+		return p.dataStatement()
 	case "alter":
 		return p.alter()
 	case "truncate":
 		return p.truncate()
-	case "insert", "replace", "update", "delete", "merge", "with", "select", "from", "values", "table", "pivot", "unpivot", "(":
+	case "insert", "update", "delete", "merge", "with", "select", "from", "values", "table", "pivot", "unpivot", "(":
 		return p.dataStatement()
 	}
 	if p.kind() == tokHole {

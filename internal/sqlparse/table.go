@@ -38,6 +38,8 @@ func (p *parser) tablePrimary() ast.TableExpr {
 		query = p.parenQuery()
 	case p.at("values") && p.atQueryStart():
 		query = queryOf(p.values())
+	case p.at("(") && p.peekAny(1, "insert", "update", "delete", "merge"):
+		query = p.changedRows()
 	case p.at("("):
 		return p.parenthesisedTable(start)
 	case p.atWords("table", "(") && p.isSubquery(p.pos+1):
@@ -61,7 +63,7 @@ func (p *parser) namedTable(start int, alias ast.Alias) ast.TableExpr {
 	if p.at("(") && !p.atTableHint() && (!p.has(batches) || !p.isSubquery(p.pos) || !p.toks[p.pos].startsLine) {
 		return p.tableFunctionTail(p.call(name, start), start)
 	}
-	if p.has(unitLast) && p.at("[") { // an array inside an array
+	if p.has(nestedTables) && p.at("[") { // an array inside an array
 		var path ast.Expr = &ast.Column{Name: name}
 		for p.atAny("[", ".") {
 			path = p.postfix(path, start)
@@ -70,6 +72,12 @@ func (p *parser) namedTable(start int, alias ast.Alias) ast.TableExpr {
 		return p.tableFunctionTail(&ast.Call{Span: p.span(start), Name: p.impliedName("unnest", start), Args: []ast.Arg{{Value: path}}}, start)
 	}
 	p.accept("*")
+	if p.at("@") && p.touches(0) { // Delta's t@20240101
+		p.next()
+		p.next()
+	} else if p.kind() == tokParam && p.touches(0) { // and t@v12
+		p.next()
+	}
 	table := &ast.Table{Name: name, Alias: p.tableAlias(alias)}
 	if offset := p.offsetAlias(); offset.Name != "" {
 		call := &ast.Call{Span: name.Span, Name: builtinName("unnest", name.Span), Args: []ast.Arg{{Value: &ast.Column{Name: name}}}}
@@ -104,7 +112,7 @@ func (p *parser) atTableFunction() bool {
 	case p.kind() == tokParam:
 		return p.text[0] == '@' && !p.has(batches)
 	}
-	return p.kind() == tokString && (p.text[0] != '"' || !p.has(unitLast)) || p.atWords("rows", "from") || p.at("unpivot") && p.isName(1) && p.peek(2) == "."
+	return p.kind() == tokString && (p.text[0] != '"' || !p.has(pathNames)) || p.atWords("rows", "from") || p.at("unpivot") && p.isName(1) && p.peekAny(2, ".", "as", "[")
 }
 
 func (p *parser) tableFunction(start int) ast.TableExpr {
@@ -186,7 +194,7 @@ func (p *parser) tableAlias(alias ast.Alias) ast.Alias {
 		alias.Name = p.explicitAlias()
 	case p.atTableAlias():
 		alias.Name = p.ident()
-	default:
+	case !p.at("(") || p.peek(-1) != ")" || !p.isName(1):
 		return alias
 	}
 	if p.at("(") && !p.atTableHint() && !p.isSubquery(p.pos) {
@@ -286,8 +294,19 @@ func (p *parser) target() *ast.Table {
 		p.next()
 	}
 	table := &ast.Table{Name: p.tableName()}
-	p.accept("*")
+	_ = p.accept("*") || p.acceptWords(".", "*")
 	table.Alias = p.tableAlias(ast.Alias{})
 	table.Span = p.span(start)
 	return table
+}
+
+// changedRows reads the OUTPUT of a statement in FROM, as a query over a CTE that holds it.
+func (p *parser) changedRows() *ast.Query {
+	start := p.pos
+	stmt := p.parenStatement()
+	span := p.span(start)
+	name := builtinName("output", span)
+	query := queryOf(selectAll(&ast.Table{Span: span, Name: name}, span))
+	query.With = []*ast.CTE{{Span: span, Name: name.Parts[0], Stmt: stmt}}
+	return query
 }

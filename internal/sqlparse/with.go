@@ -25,6 +25,8 @@ func (p *parser) with() []*ast.CTE {
 				return ctes
 			}
 			p.unread = append(p.unread, p.hole())
+		case p.at("function") && p.isName(1) && p.peek(2) == "(":
+			p.inlineFunction()
 		case p.atWords("xmlnamespaces", "("):
 			p.next()
 			p.skip()
@@ -102,4 +104,19 @@ func (p *parser) cte(recursive bool) *ast.CTE {
 	}
 	cte.Span = p.span(m.pos)
 	return cte
+}
+
+// inlineFunction skips Trino's WITH FUNCTION, whose body cannot hold a query.
+func (p *parser) inlineFunction() {
+	p.next()
+	p.ident()
+	for !p.atAny("return", "begin", "as") && p.err == nil {
+		p.skip()
+	}
+	if p.at("begin") {
+		p.nestedStatement()
+		return
+	}
+	p.next()
+	p.expr()
 }
