@@ -182,8 +182,7 @@ func (d *Dict) change(method string, c *Call) Value {
 	case "pop":
 		key := r.key(c.required(0, "key"))
 		if r.spend(d.Len()); r.settle(d.has(key)) {
-			v, _ := d.remove(key)
-			return v
+			return d.remove(key)
 		}
 		v, ok := c.Arg(1, "default")
 		if !ok {

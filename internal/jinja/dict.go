@@ -90,10 +90,10 @@ func (d *Dict) reindex(from int) {
 }
 
 // remove deletes a key and returns its value.
-func (d *Dict) remove(key Value) (Value, bool) {
+func (d *Dict) remove(key Value) Value {
 	i := d.find(hash(key))
 	if i < 0 {
-		return nil, false
+		return nil
 	}
 	removed := d.entries[i]
 	d.entries = slices.Delete(d.entries, i, i+1)
@@ -101,7 +101,7 @@ func (d *Dict) remove(key Value) (Value, bool) {
 		delete(d.index, removed.hash)
 		d.reindex(i)
 	}
-	return removed.value, true
+	return removed.value
 }
 
 // All yields the keys and values in order.

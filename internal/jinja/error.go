@@ -59,15 +59,18 @@ func fail(format string, args ...any) {
 	panic(&Error{Reason: fmt.Sprintf(format, args...)})
 }
 
-// catch, deferred, stores the *Error that the function failed with.
-func catch(err *error) {
-	switch e := recover().(type) {
-	case nil:
-	case *Error:
-		*err = e
-	default:
-		panic(e)
-	}
+// guarded calls f, and returns the *Error that it failed with, if any.
+func guarded[T any](f func() T) (result T, err error) {
+	defer func() {
+		switch e := recover().(type) {
+		case nil:
+		case *Error:
+			err = e
+		default:
+			panic(e)
+		}
+	}()
+	return f(), nil
 }
 
 // The limits on one run, each far above what real projects need.

@@ -93,4 +93,3 @@ func (e *Exploration[T]) report(ctx context.Context, worlds []*world) {
 		}
 	}
 }
-

@@ -200,9 +200,9 @@ func sum(c *Call, self Value) Value {
 	return total
 }
 
-// rest returns the call without its first n arguments.
-func (c *Call) rest(n int) *Call {
-	return &Call{Args: c.Args[min(n, len(c.Args)):], Kwargs: c.Kwargs, run: c.run}
+// rest returns the call without its first argument.
+func (c *Call) rest() *Call {
+	return &Call{Args: c.Args[min(1, len(c.Args)):], Kwargs: c.Kwargs, run: c.run}
 }
 
 func mapFilter(c *Call, items []Value) []Value {
@@ -210,7 +210,7 @@ func mapFilter(c *Call, items []Value) []Value {
 		c.required(-1, "attribute")
 		return mapped(items, attributeGetter(c, -1, -1))
 	}
-	name, rest := c.string(0, "filter"), c.rest(1)
+	name, rest := c.string(0, "filter"), c.rest()
 	c.run.nesting++
 	checkNesting(c.run.nesting)
 	results := mapped(items, func(item Value) Value { return c.run.filter(name, rest, item) })
@@ -222,9 +222,9 @@ func mapFilter(c *Call, items []Value) []Value {
 func choose(c *Call, items []Value, want, byAttribute bool) []Value {
 	r, get := c.run, func(v Value) Value { return v }
 	if byAttribute {
-		get, c = attributeGetter(c, 0, -1), c.rest(1)
+		get, c = attributeGetter(c, 0, -1), c.rest()
 	}
-	name, rest := c.stringOr(0, "", ""), c.rest(1)
+	name, rest := c.stringOr(0, "", ""), c.rest()
 	var kept []Value
 	for _, item := range items {
 		result := get(item)

@@ -119,7 +119,7 @@ func TestHostFunctionsAndObjects(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", template, got, want)
 		}
 	}
-	if _, err := render("{{ missing_file() }}", h); !errors.Is(wantError(t, err, "not exist"), fs.ErrNotExist) {
+	if _, err := render("{{ missing_file() }}", h); !errors.Is(err, fs.ErrNotExist) || wantError(t, err, "not exist").Raised {
 		t.Errorf("%v has lost its cause", err)
 	}
 	_, err := render("{{ return(1) }}", h)

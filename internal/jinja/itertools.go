@@ -17,7 +17,7 @@ func itertoolsMember(name string) Value {
 		f = zipLongest
 	case "islice":
 		f = func(c *Call) []Value {
-			bounds := c.rest(1)
+			bounds := c.rest()
 			if len(bounds.Args) == 1 {
 				bounds.Args = []Value{nil, bounds.Args[0]}
 			}

@@ -88,13 +88,13 @@ func mustRender(tb testing.TB, text string, h jinja.Host) source.Text {
 // shown writes holes as question marks.
 func shown(text source.Text) string { return strings.ReplaceAll(text.String, ast.HoleMark, "?") }
 
-func wantError(tb testing.TB, err error, reason string) *jinja.Error {
+func wantError(tb testing.TB, err error, reason string) jinja.Error {
 	tb.Helper()
 	e, ok := errors.AsType[*jinja.Error](err)
 	if !ok || !strings.Contains(e.Reason, reason) || !e.At.IsValid() {
 		tb.Fatalf("got the error %v, want one with a location and %q", err, reason)
 	}
-	return e
+	return *e
 }
 
 type recordedCase struct{ template, output, reason string }

@@ -12,11 +12,12 @@ import (
 )
 
 // ToJSON returns a value as Python's json.dumps does, with ast.HoleMark for what is unknown.
-func ToJSON(v Value, sortKeys bool) (s string, err error) {
-	defer catch(&err)
-	e := jsonEncoder{printer: printer{budget: &budget{}}, sortKeys: sortKeys}
-	e.encode(v)
-	return e.String(), nil
+func ToJSON(v Value, sortKeys bool) (string, error) {
+	return guarded(func() string {
+		e := jsonEncoder{printer: printer{budget: &budget{}}, sortKeys: sortKeys}
+		e.encode(v)
+		return e.String()
+	})
 }
 
 type jsonEncoder struct {
@@ -126,14 +127,13 @@ func (e *jsonEncoder) string(s string) {
 }
 
 // FromJSON returns a value as Python's json.loads does.
-func FromJSON(s string) (v Value, err error) {
+func FromJSON(s string) (Value, error) {
 	if !json.Valid([]byte(s)) { // which also bounds the depth
 		return nil, errors.New("the text is not valid JSON")
 	}
-	defer catch(&err)
 	d := json.NewDecoder(strings.NewReader(s))
 	d.UseNumber()
-	return decodeJSON(d), nil
+	return guarded(func() Value { return decodeJSON(d) })
 }
 
 // decodeJSON reads one value of valid JSON. It goes by tokens to keep the order of keys.

@@ -37,11 +37,12 @@ func Str(v Value) string {
 }
 
 // printed prints a value outside any run. One that is past the limits is a hole.
-func printed(v Value, style style) (s string) {
-	var err error
-	defer catch(&err)
-	s = ast.HoleMark
-	return (&budget{}).format(v, style)
+func printed(v Value, style style) string {
+	s, err := guarded(func() string { return (&budget{}).format(v, style) })
+	if err != nil {
+		return ast.HoleMark
+	}
+	return s
 }
 
 func (r *Run) str(v Value) string {

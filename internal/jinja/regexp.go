@@ -41,7 +41,7 @@ func regexpMember(name string) Value {
 		return function(name, func(c *Call) Value { return patternArgument(c, 1) })
 	}
 	if at := flagsPosition(name); at > 0 {
-		return function(name, func(c *Call) Value { return patternArgument(c, at).run(name, c.rest(1)) })
+		return function(name, func(c *Call) Value { return patternArgument(c, at).run(name, c.rest()) })
 	}
 	return nil
 }

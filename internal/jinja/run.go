@@ -105,17 +105,15 @@ func (r *Run) inTemplate(t *Template, host Host, f func() Value) (Value, error) 
 }
 
 // try calls f, turns a failure into an error, and leaves the run as it found it.
-func (r *Run) try(f func() Value) (v Value, err error) {
+func (r *Run) try(f func() Value) (Value, error) {
 	saved, end := r.state, r.out.end()
-	defer func() {
-		if e, ok := err.(*Error); ok { //nolint:errorlint // catch stores nothing else
-			err = r.place(e)
-		}
-		r.state = saved
-		r.out.truncate(end)
-	}()
-	defer catch(&err)
-	return f(), nil
+	v, err := guarded(f)
+	if err != nil {
+		err = r.place(asError(err))
+	}
+	r.state = saved
+	r.out.truncate(end)
+	return v, err
 }
 
 // place gives an error the current location, unless it has one.

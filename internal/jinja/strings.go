@@ -268,7 +268,7 @@ func partition(c *Call, self Value, fromRight bool) Value {
 func hasAffix(c *Call, self Value, atEnd bool) Value {
 	r := c.run
 	if len(c.Args) > 1 {
-		self = sliceValue(&Call{Args: c.Args[1:], run: r}, self)
+		self = sliceValue(c.rest(), self)
 	}
 	s, has := r.str(self), strings.HasPrefix
 	known, _, holed := strings.Cut(s, ast.HoleMark)
@@ -294,7 +294,7 @@ func hasAffix(c *Call, self Value, atEnd bool) Value {
 
 func search(c *Call, self Value, method string) Value {
 	s, sub := c.run.knownString(self), c.string(0, "sub")
-	start, stop := sliceBounds(&Call{Args: c.Args[min(1, len(c.Args)):], run: c.run}, utf8.RuneCountInString(s), 1)
+	start, stop := sliceBounds(c.rest(), utf8.RuneCountInString(s), 1)
 	s = s[runeOffset(s, start):runeOffset(s, max(start, stop))]
 	if method == "count" {
 		return strings.Count(s, sub)

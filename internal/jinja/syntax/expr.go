@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // ParseLiteral parses text that is one expression.
 func ParseLiteral(text string) (x Expr, err *Error) {
@@ -169,14 +172,11 @@ func (p *parser) test(x Expr) Expr {
 }
 
 func (p *parser) dottedName() string {
-	name := p.name()
+	parts := []string{p.name()}
 	for p.accept(".") {
-		name += "." + p.name()
-		if len(name) > maxQuoted {
-			p.fail(p.tok.Span, "the name of the filter or test is too long")
-		}
+		parts = append(parts, p.name())
 	}
-	return name
+	return strings.Join(parts, ".")
 }
 
 func (p *parser) primary() Expr {

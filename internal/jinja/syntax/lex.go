@@ -239,12 +239,10 @@ func escape(s string) (string, int) {
 	if s[0] == '\n' {
 		return "", 1
 	}
-	skip, end, base := 1, 0, 16
+	head := s[:min(len(s), 3)]
+	skip, end, base := 0, len(head)-len(strings.TrimLeft(head, "01234567")), 8
 	if i := strings.IndexByte("xuU", s[0]); i >= 0 {
-		end = 1 + 2<<i
-	} else {
-		head := s[:min(len(s), 3)]
-		skip, end, base = 0, len(head)-len(strings.TrimLeft(head, "01234567")), 8
+		skip, end, base = 1, 1+2<<i, 16 // two, four or eight digits
 	}
 	if end <= len(s) {
 		if code, err := strconv.ParseUint(s[skip:end], base, 31); err == nil {
