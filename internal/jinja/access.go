@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -103,12 +104,15 @@ func (r *Run) path(v, attribute Value) Value {
 	if !ok {
 		return r.item(v, attribute)
 	}
+	if !strings.ContainsAny(names, ".0123456789") && !isA[Undefined](v) {
+		return r.item(v, attribute)
+	}
 	for name := range strings.SplitSeq(names, ".") {
 		r.spend(1)
 		if _, undefined := v.(Undefined); undefined {
 			break
 		}
-		if n, ok := parseInt(name, 10); ok {
+		if n, err := strconv.Atoi(name); err == nil {
 			v = r.item(v, n)
 		} else {
 			v = r.item(v, name)

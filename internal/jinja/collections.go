@@ -4,8 +4,8 @@ import "slices"
 
 // This file holds the methods of lists, tuples, dicts and sets.
 
-func checkMutable(frozen bool) {
-	if frozen {
+func checkMutable(frozen *memo) {
+	if frozen != nil {
 		fail("this list or dict is shared by the whole project, and cannot be changed")
 	}
 }
@@ -20,11 +20,11 @@ func (r *Run) checkAcyclic(container, v Value, depth int) {
 	case Tuple:
 		parts = v
 	case *List:
-		if !v.frozen {
+		if v.frozen == nil {
 			parts = v.Items
 		}
 	case *Dict:
-		if !v.frozen {
+		if v.frozen == nil {
 			parts = v.collect(entryValue)
 		}
 	default:
@@ -154,16 +154,23 @@ func (d *Dict) read(method string, c *Call) Value {
 		r.settle(d.has(key))
 		return c.ArgOr(1, "default", nil)
 	}
-	r.spend(3 * d.Len())
+	if d.frozen != nil && method != "copy" {
+		return remember(d.frozen, method, func() *List { return &List{d.view(method), &memo{}} })
+	}
+	if r.spend(3 * d.Len()); method == "copy" {
+		return d.copy()
+	}
+	return NewList(d.view(method)...)
+}
+
+func (d *Dict) view(method string) []Value {
 	switch method {
 	case "keys":
-		return NewList(d.keys()...)
+		return d.keys()
 	case "values":
-		return NewList(d.collect(entryValue)...)
-	case "items":
-		return NewList(d.pairs()...)
+		return d.collect(entryValue)
 	}
-	return d.copy()
+	return d.pairs()
 }
 
 func (d *Dict) change(method string, c *Call) Value {

@@ -12,7 +12,7 @@ import (
 type Dict struct {
 	entries []entry
 	index   map[any]int // by hash; nil while a search is faster
-	frozen  bool
+	frozen  *memo
 	vague   bool // a key is unknown, so any key might be present
 }
 

@@ -45,9 +45,14 @@ func sequenceFilter(name string) builtin {
 	case "map":
 		return listFilter(mapFilter)
 	case "select", "reject", "selectattr", "rejectattr":
-		return listFilter(func(c *Call, items []Value) []Value {
-			return choose(c, items, strings.HasPrefix(name, "select"), strings.HasSuffix(name, "attr"))
-		})
+		return func(c *Call, self Value) Value {
+			if name == "selectattr" {
+				if selected, ok := selectByIndex(c, self); ok {
+					return selected
+				}
+			}
+			return NewList(choose(c, c.run.items(self), strings.HasPrefix(name, "select"), strings.HasSuffix(name, "attr"))...)
+		}
 	case "batch":
 		return listFilter(batch)
 	case "slice":

@@ -197,3 +197,41 @@ func TestSharedValues(t *testing.T) {
 		t.Error("broken JSON was read")
 	}
 }
+
+// A node counts how often its attributes are read.
+type node struct {
+	name  jinja.Value
+	reads *int
+}
+
+func (n node) Attr(name string) (jinja.Value, bool) {
+	*n.reads++
+	if name == "kind" {
+		return "model", true
+	}
+	return n.name, true
+}
+
+func TestSearchesInFrozenValuesAreIndexed(t *testing.T) {
+	const search = "{{ nodes.values() | selectattr('kind', 'equalto', 'model') | selectattr('name', '==', name) | list | length }}"
+	reads := 0
+	graph := func(names ...jinja.Value) jinja.Value {
+		nodes := &jinja.Dict{}
+		for i, name := range names {
+			nodes.Set(i, node{name, &reads})
+		}
+		return jinja.Freeze(nodes)
+	}
+	nodes := graph("a", "b", "a", nil)
+	for name, want := range map[string]string{"a": "2", "b": "1", "c": "0"} {
+		if got := mustRender(t, search, host{"nodes": nodes, "name": name}).String; got != want {
+			t.Errorf("found %s nodes named %s, want %s", got, name, want)
+		}
+	}
+	if reads != 8 {
+		t.Errorf("attributes were read %d times, want once each", reads)
+	}
+	if got := shown(mustRender(t, search, host{"nodes": graph("a", jinja.Unknown{}), "name": "a"})); got != "?" {
+		t.Errorf("with an unknown name, got %q", got)
+	}
+}

@@ -3,7 +3,6 @@ package jinja
 import (
 	"fmt"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/source"
@@ -28,7 +27,7 @@ type Tuple []Value
 // A List is a sequence that templates can change.
 type List struct {
 	Items  []Value
-	frozen bool
+	frozen *memo
 }
 
 // NewList returns a list of the items.
@@ -144,68 +143,6 @@ func anys[T any](items []T) []Value {
 		values[i] = item
 	}
 	return values
-}
-
-// Clone returns a deep copy of lists, dicts and sets. Templates change them in
-// place, so a value that several runs see must be cloned for each, or frozen.
-func Clone(v Value) Value {
-	switch v.(type) {
-	case *List, *Dict, *Set:
-		return cloner{}.clone(v)
-	}
-	return v
-}
-
-// A cloner copies each container once, however often it is reached.
-type cloner map[Value]Value
-
-func (c cloner) clone(v Value) Value {
-	switch v := v.(type) {
-	case *List:
-		if c[v] == nil {
-			list := NewList(slices.Clone(v.Items)...)
-			c[v] = list
-			for i, item := range list.Items {
-				list.Items[i] = c.clone(item)
-			}
-		}
-		return c[v]
-	case *Dict:
-		if c[v] == nil {
-			dict := v.copy()
-			c[v] = dict
-			for i, e := range dict.entries {
-				dict.entries[i].value = c.clone(e.value)
-			}
-		}
-		return c[v]
-	case *Set:
-		return &Set{*v.members.copy()}
-	}
-	return v
-}
-
-// Freeze makes it an error for a template to change v or anything in it, and returns v.
-func Freeze(v Value) Value {
-	switch v := v.(type) {
-	case *List:
-		if !v.frozen {
-			v.frozen = true
-			for _, item := range v.Items {
-				Freeze(item)
-			}
-		}
-	case *Dict:
-		if !v.frozen {
-			v.frozen = true
-			for _, e := range v.entries {
-				Freeze(e.value)
-			}
-		}
-	case *Set:
-		Freeze(&v.members)
-	}
-	return v
 }
 
 // describe names the type of a value for a message.
