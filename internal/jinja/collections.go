@@ -138,6 +138,14 @@ func dictMethod(name string) builtin {
 	switch name {
 	case "get", "keys", "values", "items", "copy":
 		return func(c *Call, self Value) Value { return self.(*Dict).read(name, c) }
+	case "fromkeys":
+		return func(c *Call, _ Value) Value {
+			d := &Dict{}
+			for _, key := range c.run.itemsOrStandIn(c.required(0, "iterable")) {
+				d.store(c.run, key, c.ArgOr(1, "value", nil))
+			}
+			return d
+		}
 	case "update", "setdefault", "pop", "popitem", "clear":
 		return func(c *Call, self Value) Value { return self.(*Dict).change(name, c) }
 	}

@@ -28,6 +28,9 @@ func sequenceFilter(name string) builtin {
 		}
 	case "reverse":
 		return func(c *Call, self Value) Value {
+			if isA[Undefined](self) {
+				return &List{}
+			}
 			return sliceValue(&Call{Args: []Value{nil, nil, -1}, run: c.run}, self)
 		}
 	case "sort":
@@ -43,7 +46,7 @@ func sequenceFilter(name string) builtin {
 	case "sum":
 		return sum
 	case "map":
-		return listFilter(mapFilter)
+		return func(c *Call, self Value) Value { return NewList(mapFilter(c, c.run.itemsIfTrue(self))...) }
 	case "select", "reject", "selectattr", "rejectattr":
 		return func(c *Call, self Value) Value {
 			if name == "selectattr" {
@@ -51,7 +54,7 @@ func sequenceFilter(name string) builtin {
 					return selected
 				}
 			}
-			return NewList(choose(c, c.run.items(self), strings.HasPrefix(name, "select"), strings.HasSuffix(name, "attr"))...)
+			return NewList(choose(c, c.run.itemsIfTrue(self), strings.HasPrefix(name, "select"), strings.HasSuffix(name, "attr"))...)
 		}
 	case "batch":
 		return listFilter(batch)
@@ -69,6 +72,14 @@ func sequenceFilter(name string) builtin {
 
 func listFilter(f func(c *Call, items []Value) []Value) builtin {
 	return func(c *Call, self Value) Value { return NewList(f(c, c.run.items(self))...) }
+}
+
+// itemsIfTrue is for the filters that take None, or anything false, as empty.
+func (r *Run) itemsIfTrue(v Value) []Value {
+	if truth, known := Truth(v); known && !truth {
+		return nil
+	}
+	return r.items(v)
 }
 
 func asDict(v Value) *Dict {

@@ -14,6 +14,7 @@ import (
 var (
 	htmlEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "'", "&#39;", `"`, "&#34;")
 	htmlTag     = regexp.MustCompile(`(?s)<!--.*?-->|<[^>]*>`)
+	webAddress  = regexp.MustCompile(`\b(?:https?://|www\.)\S*[^\s.,)]`)
 	urlPath     = strings.NewReplacer("+", "%20", "%2F", "/")
 )
 
@@ -57,6 +58,8 @@ func textFilter(name string) builtin {
 		return func(c *Call, self Value) Value { return c.run.remade(c.run.format(self, quoted), self) }
 	case "urlencode":
 		return urlEncode
+	case "urlize":
+		return recut(linkURLs)
 	case "xmlattr":
 		return xmlAttributes
 	case "filesizeformat":
@@ -153,6 +156,18 @@ func urlEncode(c *Call, self Value) Value {
 		pairs = append(pairs, escape(pair[0])+"="+escape(pair[1]))
 	}
 	return r.joinItems(pairs, "&")
+}
+
+// linkURLs knows only addresses that start with http or www, and takes no options.
+func linkURLs(c *Call, s string) string {
+	c.run.spend(4 * len(s))
+	return webAddress.ReplaceAllStringFunc(htmlEscapes.Replace(s), func(address string) string {
+		target := address
+		if strings.HasPrefix(address, "www.") {
+			target = "https://" + address
+		}
+		return `<a href="` + target + `" rel="noopener">` + address + "</a>"
+	})
 }
 
 func xmlAttributes(c *Call, self Value) Value {

@@ -107,6 +107,8 @@ func (p *printer) nonString(v Value, literal bool) {
 		} else {
 			p.items("(", v, ")")
 		}
+	case group:
+		p.items("(", v.Items(), ")")
 	case *Set:
 		if v.members.Len() == 0 {
 			p.write("set()")

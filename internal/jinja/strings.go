@@ -20,7 +20,7 @@ func stringMethod(name string) builtin {
 	case "capitalize":
 		return recase(capitalize)
 	case "title":
-		return recase(func(s string) string { return titleCase(s, func(c rune) bool { return !unicode.IsLetter(c) }) })
+		return recase(title)
 	case "swapcase":
 		return recase(func(s string) string { return strings.Map(swapCase, s) })
 	case "strip", "lstrip", "rstrip":
@@ -74,6 +74,8 @@ func recut(f func(c *Call, s string) string) builtin {
 
 func capitalize(s string) string { return titleCase(s, func(rune) bool { return false }) }
 
+func title(s string) string { return titleCase(s, func(c rune) bool { return !unicode.IsLetter(c) }) }
+
 func titleCase(s string, separates func(rune) bool) string {
 	first := true
 	return strings.Map(func(c rune) rune {
@@ -113,6 +115,10 @@ func characterClass(name string) func(string) bool {
 		}
 	case "isidentifier":
 		return func(s string) bool { return all(isWordRune)(s) && strings.IndexFunc(s, unicode.IsDigit) != 0 }
+	case "isprintable":
+		return func(s string) bool { return s == "" || all(unicode.IsPrint)(s) }
+	case "istitle":
+		return func(s string) bool { return s == title(s) && s != strings.ToLower(s) }
 	case "islower":
 		return func(s string) bool { return s == strings.ToLower(s) && s != strings.ToUpper(s) }
 	case "isupper":

@@ -76,6 +76,7 @@ func TestVariants(t *testing.T) {
 		{"nested and decided before", "{{ 'a' if u }}{% if v %}{{ 'b' if u else 'c' }}{% endif %}", "|ab|c"},
 		{"unreachable", "{% if u %}{% if u %}a{% else %}never{% endif %}{% endif %}", "|a"},
 		{"chain", "{% if u == 1 %}a{% elif u == 2 %}b{% elif u == 3 %}c{% else %}d{% endif %}", "a|b|c|d"},
+		{"chains share runs", "{% for x in [u, v] %}{{ 'a' if x.a else 'b' if x.b else 'c' }}{% endfor %}", "aa|bb|cc"},
 		{"incremental", "a{% if is_incremental() %}b{% endif %}", "a|ab"},
 		{"each build is explored", "{% set i = is_incremental() %}{% if u %}{{ 'a' if i else 'b' }}{% endif %}", "|a|b"},
 		{"guard", "{% if u %}{{ raise() }}{% endif %}{{ 'a' if v else 'b' }}", "a|b"},

@@ -52,15 +52,26 @@ func (w *world) plan(c *choices) bool {
 	if i < 0 || w.exhausted {
 		return false
 	}
-	g := w.goals[i]
-	w.target = g.branch
+	w.target = w.goals[i].branch
+	w.headFor(c, w.goals[i], len(w.goals[i].path))
+	// Later goals come along where they agree. The steps just before one are
+	// most likely those that enclose it.
+	for _, g := range w.goals[i+1:] {
+		if w.status[g.branch] == wanted {
+			w.headFor(c, g, MaxVariants)
+		}
+	}
+	return true
+}
+
+// headFor assumes a goal and the last few steps of its path.
+func (w *world) headFor(c *choices, g goal, steps int) {
 	c.assume(g.id, g.outcome)
-	for _, s := range g.path {
+	for _, s := range g.path[max(len(g.path)-steps, 0):] {
 		if !w.status[s.branch].failed() {
 			c.assume(s.id, s.outcome)
 		}
 	}
-	return true
 }
 
 // prefer returns b or its opposite, whichever can teach more. One run thus
