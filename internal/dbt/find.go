@@ -6,6 +6,7 @@
 package dbt
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -28,26 +29,34 @@ type Project struct {
 	root  *layout
 	// owned are the local packages whose models are reported with this project.
 	owned []*layout
-	// fixtures are the folders of the projects that only test this one.
-	fixtures []string
+	// skeleton is set if the folder is a pattern for new projects, as cookiecutter has.
+	skeleton bool
+	// harnesses are the projects that only test this one.
+	harnesses []*layout
+	// neighbours are the folders of the projects in the tree, by name.
+	neighbours map[string]string
 }
 
 // Find returns the projects among the files, which are all those of the tree that
 // are not ignored, in order of path. A project file does not make a project if it
 // belongs to an installed package, to a package's integration tests, or to a
-// local package that has no profile, which is linted with its first user.
+// package in the tree that cannot be built alone, which is linted with its first user.
 func Find(tree *source.Tree, files []string) []*Project {
 	files = slices.Sorted(slices.Values(files))
 	candidates := findCandidates(tree, files)
 	byDir := map[string]*layout{}
 	used := map[string]bool{}
+	neighbours := map[string]string{}
 	for _, p := range candidates {
 		byDir[p.Dir] = p.root
-		for _, dir := range p.root.localPackages() {
-			used[dir] = true
+		neighbours[p.Name], p.neighbours = cmp.Or(neighbours[p.Name], p.Dir), neighbours
+	}
+	for _, p := range candidates {
+		for _, dir := range p.root.packagesAmong(neighbours) {
+			used[dir] = used[dir] || dir != p.Dir
 		}
 	}
-	standsAlone := func(l *layout) bool { return l.profile != "" || !used[l.dir] }
+	standsAlone := func(l *layout) bool { return !used[l.dir] || l.profile != "" && !l.buildsNothing() }
 
 	var projects []*Project
 	taken := map[string]bool{}
@@ -58,11 +67,11 @@ func Find(tree *source.Tree, files []string) []*Project {
 				continue
 			}
 			taken[p.Dir] = true
-			for queue := p.root.localPackages(); len(queue) > 0; queue = queue[1:] {
+			for queue := p.root.packagesAmong(neighbours); len(queue) > 0; queue = queue[1:] {
 				if l := byDir[queue[0]]; l != nil && !taken[l.dir] && !standsAlone(l) {
 					taken[l.dir] = true
 					p.owned = append(p.owned, l)
-					queue = append(queue, l.localPackages()...)
+					queue = append(queue, l.packagesAmong(neighbours)...)
 				}
 			}
 			projects = append(projects, p)
@@ -84,15 +93,18 @@ func findCandidates(tree *source.Tree, files []string) []*Project {
 
 	var projects []*Project
 	for _, dir := range dirs {
-		if slices.ContainsFunc(projects, func(p *Project) bool { return p.root.generates(dir) || p.inFixture(dir) }) {
+		if slices.ContainsFunc(projects, func(p *Project) bool { return p.root.generates(dir) || p.inHarness(dir) }) {
 			continue
 		}
 		l := readLayout(tree, dir)
 		if i := slices.IndexFunc(projects, func(p *Project) bool { return l.tests(p.root) }); i >= 0 {
-			projects[i].fixtures = append(projects[i].fixtures, dir)
+			projects[i].harnesses = append(projects[i].harnesses, l)
 			continue
 		}
-		projects = append(projects, &Project{Dir: dir, Name: l.name, Profile: l.profile, tree: tree, files: files, root: l})
+		projects = append(projects, &Project{
+			Dir: dir, Name: l.name, Profile: l.profile, tree: tree, files: files, root: l,
+			skeleton: strings.Contains(dir, "{{"),
+		})
 	}
 	return projects
 }
@@ -100,7 +112,7 @@ func findCandidates(tree *source.Tree, files []string) []*Project {
 // Claims reports whether a file belongs to the project, and so is not a script:
 // a model, macro, test or property file, or anything that dbt wrote.
 func (p *Project) Claims(file string) bool {
-	return p.root.claims(file) || p.inFixture(file) ||
+	return p.root.claims(file) || p.inHarness(file) ||
 		slices.ContainsFunc(p.owned, func(l *layout) bool { return l.claims(file) })
 }
 
@@ -113,7 +125,9 @@ func (p *Project) SourceDirs() []string {
 	return dirs
 }
 
-func (p *Project) inFixture(name string) bool { return withinAny(name, p.fixtures) }
+func (p *Project) inHarness(name string) bool {
+	return slices.ContainsFunc(p.harnesses, func(l *layout) bool { return walk.Within(name, l.dir) })
+}
 
 func withinAny(name string, dirs []string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return walk.Within(name, dir) })

@@ -40,52 +40,58 @@ func (r *renderer) parsedForm(n *node) parsed {
 	return n.parsed
 }
 
-func (r *renderer) graphRecord() *record {
-	if r.graph != nil {
-		return r.graph
+// A listing is one of the graph's maps from unique identifiers to resources.
+type listing[T any] struct {
+	ids   []string
+	items []T
+	byID  map[string]T
+}
+
+func (l *listing[T]) add(id string, item T) {
+	if l.byID == nil {
+		l.byID = map[string]T{}
 	}
-	r.graph = fields("nodes sources exposures metrics groups", func(key string) jinja.Value {
+	l.ids, l.items, l.byID[id] = append(l.ids, id), append(l.items, item), item
+}
+
+func (l *listing[T]) record(view func(T) *record) *record {
+	return &record{
+		keys: func() []string { return l.ids },
+		lookup: func(id string) (jinja.Value, bool) {
+			if item, ok := l.byID[id]; ok {
+				return view(item), true
+			}
+			return nil, false
+		},
+		values: func() *jinja.List { return listOf(l.items, func(item T) jinja.Value { return view(item) }) },
+	}
+}
+
+func (r *renderer) graphRecord() *record {
+	return fields([]string{"nodes", "sources", "exposures", "metrics", "groups"}, func(key string) jinja.Value {
 		switch {
 		case r.parsing || r.node == nil:
+			return &jinja.Dict{}
 		case key == "nodes":
-			nodes := slices.DeleteFunc(slices.Clone(r.w.nodes), func(n *node) bool { return n.switchedOff })
-			return recordsByID(nodes, func(n *node) string { return n.id }, r.nodeRecord)
+			return r.w.graphNodes.record(r.nodeRecord)
 		case key == "sources":
-			return recordsByID(r.w.sources, (*sourceTable).uniqueID, r.sourceRecord)
-		default:
-			return unknown("graph." + key + " is only known when dbt runs")
+			return r.w.sources.record(r.sourceRecord)
 		}
-		return &jinja.Dict{}
+		return unknown("graph." + key + " is only known when dbt runs")
 	})
-	return r.graph
 }
 
-func recordsByID[T any](items []T, id func(T) string, convert func(T) *record) *record {
-	ids := make([]string, len(items))
-	for i, item := range items {
-		ids[i] = id(item)
-	}
-	next := 0 // a loop asks for them in order
-	return &record{
-		keys: func() []string { return ids },
-		lookup: func(key string) (jinja.Value, bool) {
-			i := next
-			if i >= len(ids) || ids[i] != key {
-				i = slices.Index(ids, key)
-			}
-			if next = i + 1; i < 0 {
-				return nil, false
-			}
-			return convert(items[i]), true
-		},
-	}
-}
-
-const sharedKeys = "name unique_id resource_type package_name fqn path original_file_path relation_name " +
+const sharedKeys = "name resource_type unique_id package_name fqn path original_file_path relation_name " +
 	"database schema description columns config meta tags "
 
+var (
+	nodeKeys   = strings.Fields(sharedKeys + "alias version depends_on refs sources raw_code batch")
+	sourceKeys = strings.Fields(sharedKeys + "source_name identifier loader source_meta")
+	columnKeys = strings.Fields("name description data_type quote meta tags config")
+)
+
 func (r *renderer) nodeRecord(n *node) *record {
-	return fields(sharedKeys+"alias version depends_on refs sources raw_code batch", func(key string) jinja.Value {
+	return fields(nodeKeys, func(key string) jinja.Value {
 		switch key {
 		case "name":
 			return n.name
@@ -112,7 +118,7 @@ func (r *renderer) nodeRecord(n *node) *record {
 		case "alias":
 			return cmp.Or(knownString(r.merged(r.parsedForm(n).config, key)), n.relation.identifier)
 		case "depends_on":
-			return fields("nodes", func(string) jinja.Value { return uniqueIDs(n, r.parsedForm(n).used) })
+			return fields([]string{"nodes"}, func(string) jinja.Value { return uniqueIDs(n, r.parsedForm(n).used) })
 		}
 		return r.declaredField(n.entry, n.relation, key)
 	})
@@ -130,7 +136,7 @@ func uniqueIDs(of *node, used []*relation) *jinja.List {
 }
 
 func (r *renderer) sourceRecord(s *sourceTable) *record {
-	return fields(sharedKeys+"source_name identifier loader source_meta", func(key string) jinja.Value {
+	return fields(sourceKeys, func(key string) jinja.Value {
 		switch key {
 		case "name":
 			return s.name
@@ -168,17 +174,24 @@ func (r *renderer) declaredField(entry yamlmap.Node, rel *relation, key string) 
 	case "description":
 		return entry.Get(key).String()
 	case "columns":
-		columns := &jinja.Dict{}
-		for _, column := range entry.Get("columns").Items() {
-			columns.Set(column.Get("name").String(), r.columnRecord(column))
-		}
-		return columns
+		return r.columnsOf(entry)
 	}
 	return unknown("a node's " + key + " is only known when dbt runs")
 }
 
+// columnsOf is remembered, because templates ask for it once for each column.
+func (r *renderer) columnsOf(entry yamlmap.Node) *jinja.Dict {
+	if r.columns == nil || r.columnsEntry != entry {
+		r.columns, r.columnsEntry = &jinja.Dict{}, entry
+		for _, column := range entry.Get("columns").Items() {
+			r.columns.Set(column.Get("name").String(), r.columnRecord(column))
+		}
+	}
+	return r.columns
+}
+
 func (r *renderer) columnRecord(column yamlmap.Node) *record {
-	return fields("name description data_type quote meta tags config", func(key string) jinja.Value {
+	return fields(columnKeys, func(key string) jinja.Value {
 		c := configuration{declared: propertyLayers(column)}
 		switch key {
 		case "name", "description":

@@ -1,12 +1,16 @@
 package dbt
 
 import (
+	"cmp"
+	"errors"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
+	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -19,31 +23,40 @@ func (r *renderer) hooks(key string) []source.Text {
 			if n.Kind() == yamlmap.Map {
 				n = n.Get("sql")
 			}
-			hooks = append(hooks, r.hook(n.Location(), func() (*jinja.Template, error) { return r.w.template(n) })...)
+			if !r.w.onlyAdministers(n.String()) {
+				t, err := r.w.template(n)
+				hooks = append(hooks, r.hook(t, err, s)...)
+			}
 		}
 		for _, v := range oneOrMany(s.value) {
-			hooks = append(hooks, r.hook(s.call, func() (*jinja.Template, error) {
-				return jinja.Parse(hookText(v, s.call), jinja.Options{Package: r.pkg.name})
-			})...)
+			if text := hookText(v, s.call); !r.w.onlyAdministers(text.String) {
+				t, err := jinja.Parse(text, jinja.Options{Package: r.pkg.name})
+				hooks = append(hooks, r.hook(t, err, s)...)
+			}
 		}
 	}
 	return slices.DeleteFunc(hooks, func(t source.Text) bool { return strings.TrimSpace(t.String) == "" })
 }
 
-// hook returns a hook's SQL, after any rows that its macros change through run_query.
-func (r *renderer) hook(at facts.Location, parse func() (*jinja.Template, error)) []source.Text {
+// hook returns a hook's SQL, after any rows that its macros change through
+// run_query. A hook that cannot be rendered is a hole, and spares the model.
+func (r *renderer) hook(t *jinja.Template, err error, s setting) []source.Text {
 	r.queries = nil
 	var sql source.Text
-	t, err := parse()
 	if err == nil {
 		sql, err = r.run.Render(t, r)
 	}
+	if e, ok := errors.AsType[*jinja.Error](err); ok && e.Raised && r.refusal == nil {
+		r.refusal = err
+	}
 	if err != nil {
+		at := cmp.Or(s.call, s.yaml.Location())
 		sql = source.Hole(at, "the hook could not be rendered: "+gapOf(err, at).Reason)
 	}
-	return append(r.queries, sql)
+	return append(r.queries, separateNames(sql, r.w.opts.Dialect))
 }
 
+// hookText returns a hook that was given to the call of config() at a location.
 func hookText(v jinja.Value, at facts.Location) source.Text {
 	if dict, ok := v.(*jinja.Dict); ok {
 		v, _ = dict.Get("sql")
@@ -52,6 +65,10 @@ func hookText(v jinja.Value, at facts.Location) source.Text {
 	case *source.Text:
 		return *v
 	case string:
+		if i := strings.Index(at.Text(), v); i >= 0 { // a literal with no escapes
+			at.Start, at.End = at.Start+i, at.Start+i+len(v)
+			return source.Copy(at)
+		}
 		return generated(v, at)
 	case jinja.Unknown:
 		return source.Hole(at, v.Reason)
@@ -59,15 +76,82 @@ func hookText(v jinja.Value, at facts.Location) source.Text {
 	return source.Text{}
 }
 
+// changesRows reports whether a word is, or names a macro for, a statement that does.
+func changesRows(word string) bool {
+	for part := range strings.SplitSeq(strings.ToLower(word), "_") {
+		switch part {
+		case "delete", "update", "merge", "insert", "truncate":
+			return true
+		}
+	}
+	return false
+}
+
+func words(s string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(s, func(r rune) bool { return !isNamePart(r) })
+}
+
+// mayChangeRows reports whether a rendered hook could bear on the analysis.
+func mayChangeRows(hook source.Text) bool {
+	for word := range words(hook.String) {
+		if changesRows(word) {
+			return true
+		}
+	}
+	return strings.TrimSpace(hook.String) == ast.HoleMark
+}
+
+// onlyAdministers reports whether a hook searches the graph, and yet no macro that
+// it can reach has a statement that changes rows. Such hooks apply masking
+// policies, tags or grants. They are passed over, because on every model of a
+// project they cost the square of its size.
+func (w *workspace) onlyAdministers(hook string) bool {
+	if !jinja.HasTags(hook) {
+		return false
+	}
+	if known, ok := w.administrative.Load(hook); ok {
+		return known.(bool)
+	}
+	reached := w.reachableWords(hook)
+	only := reached["graph"] && !reached["context"] && !reached["render"]
+	for word := range reached {
+		only = only && !changesRows(word) && !slices.Contains(w.missing, word)
+	}
+	w.administrative.Store(hook, only)
+	return only
+}
+
+// reachableWords returns the words of a template, and of each macro and variable that they may name.
+func (w *workspace) reachableWords(template string) map[string]bool {
+	reached := map[string]bool{}
+	for queue := []string{template}; len(queue) > 0; queue = queue[1:] {
+		for word := range words(strings.ReplaceAll(queue[0], ".update(", "(")) { // that is a dict's method
+			if reached[word] {
+				continue
+			}
+			reached[word] = true
+			for _, p := range w.packages {
+				queue = append(queue, p.vars[word].Location().Text())
+				for _, macro := range []*jinja.Macro{p.macros[word], w.implementation(p, word)} {
+					if macro != nil {
+						queue = append(queue, bodyText(macro))
+					}
+				}
+			}
+		}
+	}
+	return reached
+}
+
 // runQuery runs nothing. It keeps a statement that changes rows, in case a hook made it.
 func (r *renderer) runQuery(c *jinja.Call) (jinja.Value, error) {
 	sql := c.Text(c.ArgOr(0, "sql", ""))
 	for line := range strings.Lines(sql.String) {
-		words := strings.Fields(strings.ToLower(line))
-		if len(words) == 0 || strings.HasPrefix(words[0], "--") {
+		start := strings.Fields(line)
+		if len(start) == 0 || strings.HasPrefix(start[0], "--") {
 			continue
 		}
-		if slices.Contains([]string{"delete", "update", "merge", "insert", "truncate"}, words[0]) {
+		if changesRows(start[0]) {
 			r.queries = append(r.queries, sql)
 		}
 		break

@@ -106,6 +106,34 @@ func (l *layout) localPackages() []string {
 	return dirs
 }
 
+// packageName returns the likely name of the package that an entry of packages.yml declares.
+func packageName(d yamlmap.Node) string {
+	for _, key := range []string{"package", "local", "name", "subdirectory", "git", "private"} {
+		if address := d.Get(key).String(); address != "" {
+			return identifier(strings.TrimSuffix(path.Base(address), ".git"))
+		}
+	}
+	return ""
+}
+
+// packagesAmong returns the folders of the packages that live in the same tree,
+// whether they are declared by path or by the address of the repository.
+func (l *layout) packagesAmong(neighbours map[string]string) []string {
+	dirs := l.localPackages()
+	for _, d := range l.dependencies {
+		if dir := neighbours[packageName(d)]; dir != "" && !d.Get("local").Exists() && !d.Get("package").Exists() {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// buildsNothing reports whether a package leaves it to its users to enable its models.
+func (l *layout) buildsNothing() bool {
+	own := l.doc.Get("models", l.name)
+	return cmp.Or(own.Get("+enabled"), own.Get("enabled")).Value() == false
+}
+
 // generates reports whether name lies in a folder that dbt fills.
 func (l *layout) generates(name string) bool { return withinAny(name, l.generatedDirs) }
 

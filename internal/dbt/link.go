@@ -23,7 +23,7 @@ type linker struct {
 func (w *workspace) link(ctx context.Context, outcomes []outcome) unit.Set {
 	l := &linker{w: w, refs: map[string]*unit.Table{}}
 	l.set.Gaps, l.set.Notices = slices.Clone(w.gaps), w.notices
-	for _, s := range w.sources {
+	for _, s := range w.sources.items {
 		l.declare(s.relation, s.table)
 	}
 	for i, n := range w.nodes {

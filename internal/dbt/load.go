@@ -38,18 +38,24 @@ type workspace struct {
 
 	nodes        []*node
 	nodesByName  map[string][]*node
-	sources      []*sourceTable
+	graphNodes   listing[*node] // those that YAML does not disable
+	sources      listing[*sourceTable]
 	sourceByName map[string][]*sourceTable
 	relations    map[string]bool // the keys of Variant.Refs that are taken
 
-	templates sync.Map // yamlmap.Node to func() (*jinja.Template, error)
-	gaps      []facts.Gap
-	notices   []string
+	templates      sync.Map // yamlmap.Node to func() (*jinja.Template, error)
+	administrative sync.Map // a hook to the answer of onlyAdministers
+
+	gaps    []facts.Gap
+	notices []string
 }
 
 // Load reads and renders the project. What cannot be read is a gap in the result,
 // so the only error is the context's.
 func (p *Project) Load(ctx context.Context, opts Options) (unit.Set, error) {
+	if p.skeleton {
+		return unit.Set{Notices: []string{p.Dir + " is a template for dbt projects, and is not checked"}}, nil
+	}
 	w := &workspace{
 		tree: p.tree, opts: opts, adapter: adapterType(opts),
 		byName:       map[string]*pkg{},

@@ -64,11 +64,17 @@ func (w *workspace) filteringOverride(name string) *jinja.Macro {
 	if macro == nil || name != "ref" && name != "source" {
 		return nil
 	}
-	body, _, _ := strings.Cut(macro.At.File.Text[macro.At.End:], "endmacro")
-	if body = strings.ToLower(body); strings.Contains(body, "select") && strings.Contains(body, "where") {
+	if body := strings.ToLower(bodyText(macro)); strings.Contains(body, "select") && strings.Contains(body, "where") {
 		return macro
 	}
 	return nil
+}
+
+// bodyText returns a macro as it is written, without its name.
+func bodyText(macro *jinja.Macro) string {
+	text, _, _ := strings.Cut(macro.At.File.Text[macro.At.Start:], "endmacro")
+	_, text, _ = strings.Cut(text, "(")
+	return text
 }
 
 // macro resolves an unqualified name: in the package that uses it, the package of

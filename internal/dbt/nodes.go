@@ -138,6 +138,9 @@ func (w *workspace) addNode(n *node) {
 	}
 	n.relation.owner = n.id
 	w.nodes = append(w.nodes, n)
+	if !n.switchedOff {
+		w.graphNodes.add(n.id, n)
+	}
 	if n.kind != analysisResource {
 		w.nodesByName[n.name] = append(w.nodesByName[n.name], n)
 	}

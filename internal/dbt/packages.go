@@ -40,7 +40,7 @@ func (w *workspace) addPackages(p *Project) {
 		w.addPackage(l, p.files, false)
 	}
 	for i := 0; i < len(w.packages); i++ { // the list grows
-		for _, dir := range w.packages[i].localPackages() {
+		for _, dir := range w.packages[i].packagesAmong(p.neighbours) {
 			w.addInstalled(dir)
 		}
 	}
@@ -52,8 +52,8 @@ func (w *workspace) addPackages(p *Project) {
 		}
 	}
 	w.noteMissing(len(w.packages) > local)
-	for _, dir := range p.fixtures {
-		w.notices = append(w.notices, fmt.Sprintf("%s only tests the dbt package %s, and is not checked", dir, p.Name))
+	for _, harness := range p.harnesses {
+		w.adoptSwitches(harness)
 	}
 }
 
@@ -119,19 +119,18 @@ func (w *workspace) dbtignore(l *layout) func(file string) bool {
 func (w *workspace) noteMissing(anyInstalled bool) {
 	for _, p := range w.packages {
 		for _, d := range p.dependencies {
-			hub, local := plain(d.Get("package")), plain(d.Get("local"))
-			address := cmp.Or(hub, local, plain(d.Get("name")), d.Get("git").String(), d.Get("private").String())
-			name := strings.ReplaceAll(strings.TrimSuffix(path.Base(address), ".git"), "-", "_")
-			present := w.byName[name] != nil || hub == "" && anyInstalled || local != "" && exists(w.tree, p.join(local+"/"+ProjectFile))
-			if !present && name == identifier(name) && !slices.Contains(w.missing, name) {
+			name, local := packageName(d), plain(d.Get("local"))
+			present := w.byName[name] != nil || anyInstalled && !d.Get("package").Exists() ||
+				local != "" && exists(w.tree, p.join(local+"/"+ProjectFile))
+			if name != "" && !present && !slices.Contains(w.missing, name) {
 				w.missing = append(w.missing, name)
 			}
 		}
 	}
 	if len(w.missing) > 0 {
 		w.notices = append(w.notices, fmt.Sprintf(
-			"%s: packages not installed (%s). Well-known macros are understood anyway; run `dbt deps` to have the others, and the packages' models, read",
-			w.root.file.Path, strings.Join(w.missing, ", ")))
+			"dbt project %s: packages not installed (%s). Their well-known macros are understood; run `dbt deps` to have the rest read",
+			w.root.name, strings.Join(w.missing, ", ")))
 	}
 }
 

@@ -154,7 +154,7 @@ models:
 		"delete from _ref.shop.m where gone; vacuum _ref.shop.m; delete from _ref.shop.m; update _ref.shop.m set a = 1; ?; ?")
 	fromYAML, fromCall := variants[0].PostHooks[0], variants[1].PreHooks[2]
 	check(t, "in YAML", fromYAML.Site(spanOf(fromYAML, "gone")), "dbt_project.yml:8:13")
-	check(t, "in config()", fromCall.Site(spanOf(fromCall, "old")), "models/m.sql:3:68")
+	check(t, "in config()", fromCall.Site(spanOf(fromCall, "old")), "models/m.sql:3:67")
 }
 
 func TestPackages(t *testing.T) {

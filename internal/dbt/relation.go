@@ -8,7 +8,9 @@ import (
 	"unicode"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
 // The first parts of the names that ref and source are rendered as.
@@ -59,6 +61,28 @@ func identifier(name string) string {
 		return "_" + name
 	}
 	return name
+}
+
+// separateNames puts a space between a relation and a word that touches it, as in
+// join{{ ref('a') }}. That works in dbt wherever it quotes names, and ours are bare.
+func separateNames(sql source.Text, dialect ast.Dialect) source.Text {
+	isLetter := func(i int) bool { return i >= 0 && i < len(sql.String) && unicode.IsLetter(rune(sql.String[i])) }
+	var parts []source.Text
+	start, copied := 0, 0
+	for _, s := range sql.Segments {
+		name := sql.String[start:s.End]
+		isName := !s.Exact && (strings.HasPrefix(name, refPrefix+".") || strings.HasPrefix(name, sourcePrefix+"."))
+		// Snowflake's names are bare too, so there a letter after one is a suffix.
+		if isName && (isLetter(start-1) || isLetter(s.End) && dialect != ast.Snowflake) {
+			parts = append(parts, sql.Slice(copied, start), source.Generated(" "+name+" ", s.Origin))
+			copied = s.End
+		}
+		start = s.End
+	}
+	if parts == nil {
+		return sql
+	}
+	return join(append(parts, sql.Slice(copied, len(sql.String)))...)
 }
 
 func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

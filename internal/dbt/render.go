@@ -12,6 +12,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -34,10 +35,13 @@ type renderer struct {
 	decided          bool // the two builds can differ
 
 	vars    map[string]jinja.Value
-	graph   *record
 	nesting int
 	used    []*relation
 	queries []source.Text // what run_query was given
+	refusal error         // the first error that a hook raised
+
+	columns      *jinja.Dict // the last that the graph gave
+	columnsEntry yamlmap.Node
 }
 
 func (w *workspace) newRenderer(ctx context.Context, run *jinja.Run, n *node) *renderer {
@@ -98,21 +102,34 @@ type rendering struct {
 }
 
 func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at facts.Location) outcome {
-	o := outcome{at: at}
-	var last *renderer
+	var refused []rendering
 	found := jinja.Explore(ctx, func(run *jinja.Run) (rendering, error) {
-		last = w.newRenderer(ctx, run, n)
-		result, err := last.render(t)
-		if last.askedEarly && last.materialized() == "incremental" {
-			last = w.newRenderer(ctx, run, n)
-			last.knownIncremental = true
-			result, err = last.render(t)
+		result, err := w.newRenderer(ctx, run, n).render(t)
+		if err == nil && result.by.refusal != nil {
+			refused = append(refused, result)
+			return result, result.by.refusal
 		}
 		return result, err
 	}, sameRendering)
+	if len(found.Variants) == 0 && len(refused) > 0 { // a hook always raises an error, and the model is still worth reading
+		found.Variants = refused[:1]
+	}
 
 	enabled := slices.DeleteFunc(slices.Clone(found.Variants), func(r rendering) bool { return r.disabled })
-	o.disabled = len(enabled) == 0 && len(found.Variants) > 0 && len(found.Errors) == 0
+	var gaps []facts.Gap
+	for _, err := range found.Errors {
+		// A model may refuse a full refresh, and then has no such build.
+		if !err.Raised || !slices.ContainsFunc(enabled, func(r rendering) bool { return r.Incremental }) {
+			gaps = append(gaps, gapOf(err, at))
+		}
+	}
+	if len(enabled) == 0 {
+		o := w.newRenderer(ctx, jinja.NewRun(ctx), n).unrendered(at, gaps...)
+		o.disabled = len(found.Variants) > 0 && len(gaps) == 0
+		return o
+	}
+	o := outcome{at: at, gaps: append(gaps, found.Unexplored...)}
+	o.table, o.settingGaps = enabled[0].by.table(at)
 	for _, r := range enabled {
 		o.variants = append(o.variants, r.Variant)
 		if r.Build.Materialized == "incremental" && !r.by.decided {
@@ -120,16 +137,6 @@ func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at 
 			o.variants = append(o.variants, r.Variant)
 		}
 		o.used = append(o.used, r.by.used...)
-	}
-	for _, err := range found.Errors {
-		o.gaps = append(o.gaps, gapOf(err, at))
-	}
-	o.gaps = append(o.gaps, found.Unexplored...)
-	if len(enabled) > 0 {
-		last = enabled[0].by
-	}
-	if last != nil {
-		o.table, o.settingGaps = last.table(at)
 	}
 	return o
 }
@@ -139,10 +146,15 @@ func (r *renderer) render(t *jinja.Template) (rendering, error) {
 	if spells(r.setting("enabled"), false) {
 		return rendering{by: r, disabled: true}, nil
 	}
+	if r.askedEarly && r.materialized() == "incremental" {
+		again := r.w.newRenderer(r.ctx, r.run, r.node)
+		again.knownIncremental = true
+		return again.render(t)
+	}
 	if err != nil {
 		return rendering{}, err
 	}
-	v := unit.Variant{SQL: sql}
+	v := unit.Variant{SQL: separateNames(sql, r.w.opts.Dialect)}
 	if r.node.kind != analysisResource {
 		v.Build = r.build()
 		v.PreHooks, v.PostHooks = r.hooks("pre_hook"), r.hooks("post_hook")
@@ -152,10 +164,21 @@ func (r *renderer) render(t *jinja.Template) (rendering, error) {
 }
 
 func sameRendering(a, b rendering) bool {
-	sameText := func(a, b source.Text) bool { return a.String == b.String }
-	return a.disabled == b.disabled && a.Incremental == b.Incremental && sameText(a.SQL, b.SQL) &&
-		slices.EqualFunc(a.PreHooks, b.PreHooks, sameText) && slices.EqualFunc(a.PostHooks, b.PostHooks, sameText) &&
-		reflect.DeepEqual(a.Build, b.Build)
+	return a.disabled == b.disabled && a.Incremental == b.Incremental && a.SQL.String == b.SQL.String &&
+		sameEffect(a.PreHooks, b.PreHooks) && sameEffect(a.PostHooks, b.PostHooks) && reflect.DeepEqual(a.Build, b.Build)
+}
+
+// sameEffect ignores grants and the like, which often depend on the target.
+func sameEffect(a, b []source.Text) bool {
+	effects := func(hooks []source.Text) (sql []string) {
+		for _, hook := range hooks {
+			if mayChangeRows(hook) {
+				sql = append(sql, hook.String)
+			}
+		}
+		return sql
+	}
+	return slices.Equal(effects(a), effects(b))
 }
 
 // isIncremental goes both ways for an incremental model, and is false for any other.

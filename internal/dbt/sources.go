@@ -64,7 +64,7 @@ func (w *workspace) addSource(ctx context.Context, p *pkg, file propertyFile, gr
 		s.relation = w.declareRelation(sourcePrefix, source.Name, cmp.Or(s.table.Identifier, s.name))
 		s.relation.database, s.relation.schema, s.relation.owner = database, schema, s.uniqueID()
 		key := strings.ToLower(s.table.Name)
-		w.sources = append(w.sources, s)
+		w.sources.add(s.uniqueID(), s)
 		w.sourceByName[key] = append(w.sourceByName[key], s)
 	}
 }

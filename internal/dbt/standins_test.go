@@ -72,7 +72,7 @@ func callOf(packageName, name string, s standIn) string {
 // statementOf completes what a stand-in emits to a statement.
 func statementOf(sql string) string {
 	switch start := strings.TrimLeft(squeeze(sql), "( "); {
-	case strings.HasPrefix(start, "select"):
+	case strings.HasPrefix(start, "select"), strings.HasPrefix(start, "merge"):
 		return sql
 	case strings.HasPrefix(start, "except"), strings.HasPrefix(start, "intersect"):
 		return "select 1 " + sql + " select 2"

@@ -59,3 +59,10 @@ dbt's own macros. A date part is written as a string, so that it is not taken fo
 {% macro generate_alias_name(custom_alias_name=none, node=none) %}{{ return(custom_alias_name or node.name) }}{% endmacro %}
 {% macro make_temp_relation(base_relation, suffix='__dbt_tmp') %}{{ return(base_relation.replace_path(identifier=base_relation.identifier ~ suffix)) }}{% endmacro %}
 {% macro get_quoted_csv(column_names) %}{% for name in column_names %}{{ quoted(name) }}{{ ', ' if not loop.last }}{% endfor %}{% endmacro %}
+
+{% macro get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates=none, predicates=none) %}
+  merge into {{ target }} as DBT_INTERNAL_DEST using {{ source }} as DBT_INTERNAL_SOURCE
+  on {% for key in ([unique_key] if unique_key is string else unique_key or []) %}{{ 'and' if not loop.first }} DBT_INTERNAL_SOURCE.{{ key }} = DBT_INTERNAL_DEST.{{ key }} {% else %}false{% endfor %}
+  when matched then update set *
+  when not matched then insert *
+{% endmacro %}
