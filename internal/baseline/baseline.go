@@ -56,6 +56,7 @@ var entryPattern = regexp.MustCompile(`^` + fieldPattern + `\s+` + fieldPattern 
 // Parse reads a baseline's file, in which an empty one has no entries. With an
 // error about a line it also returns the entries on the other lines.
 func Parse(text string) (Baseline, error) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	header, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	switch found, ok := strings.CutPrefix(strings.TrimSpace(header), signature); {
 	case header == "":

@@ -19,7 +19,7 @@ func TestFormatAndParse(t *testing.T) {
 	if !strings.HasPrefix(text, "# tombcheck baseline, version 1\n") || !strings.HasSuffix(text, want) {
 		t.Errorf("file:\n%s", text)
 	}
-	for _, saved := range []string{text, strings.ReplaceAll(text, "\n", " \r\n\r\n"), text + "z.sql\tr  1"} {
+	for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r"), strings.ReplaceAll(text, "\n", " \r\n\r\n"), text + "z.sql\tr  1"} {
 		if got, err := Parse(saved); err != nil || !maps.Equal(got, b) {
 			t.Errorf("Parse(%q) = %v, %v", saved, got, err)
 		}

@@ -29,7 +29,7 @@ type check struct {
 	baseline, writeTo    string
 	newSince             string
 
-	named     []string // the resolved paths that the user gave
+	named     map[string]bool // the resolved paths that the user gave
 	baselines map[string]*baselineFile
 	report    report.Report
 	gapsFail  bool
@@ -38,7 +38,7 @@ type check struct {
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	c := &check{app: a, least: config.Warning, baselines: map[string]*baselineFile{}}
+	c := &check{app: a, least: config.Warning, named: map[string]bool{}, baselines: map[string]*baselineFile{}}
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Report where deleted rows and personal data leak",
@@ -107,8 +107,8 @@ func (c *check) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if len(args) > 0 {
-		c.named = paths
+	for _, path := range paths[:len(args)] { // not the default path
+		c.named[path] = true
 	}
 	wanted := paths
 	if c.newSince != "" {
@@ -118,7 +118,7 @@ func (c *check) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.report = report.Report{Version: c.Version, Rules: c.Rules, Least: c.least, RepoPath: c.repoPath}
+	c.report = report.Report{Version: c.Version, Rules: c.Rules, Least: c.least, RepoPath: memoize(c.repoPath)}
 	for _, p := range projects {
 		if err := c.checkProject(ctx, p); err != nil {
 			return errors.Join(append(c.fixErrs, err)...)
@@ -198,6 +198,16 @@ func (c *check) repoPath(path string) string {
 		top = workspace.RootOf(path).Dir
 	}
 	return workspace.Rel(top, path)
+}
+
+func memoize(f func(string) string) func(string) string {
+	known := map[string]string{}
+	return func(key string) string {
+		if _, ok := known[key]; !ok {
+			known[key] = f(key)
+		}
+		return known[key]
+	}
 }
 
 // write writes the report. A file comes first, so that a closed pipe cannot cost it.

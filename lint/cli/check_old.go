@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/baseline"
@@ -147,7 +148,10 @@ func (o *oldFindings) entry(f lint.Finding) baseline.Entry {
 // named reports whether a place is in a path that the user gave.
 func (o *oldFindings) named(at facts.Location) bool {
 	path := o.project.Abs(at.Path())
-	return slices.ContainsFunc(o.check.named, func(dir string) bool { return workspace.Within(dir, path) })
+	for !o.check.named[path] && path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+	}
+	return o.check.named[path]
 }
 
 // sort divides findings into the new ones, those that the baseline lists, and
