@@ -27,7 +27,7 @@ func (r *renderer) table(at facts.Location) (*unit.Table, []facts.Gap) {
 	r.w.describe(t, n.pkg, n.versionEntry, nil)
 	// dbt refuses to build a model whose columns differ from its contract.
 	t.Complete = len(t.Columns) > 0 && spells(r.w.certain(n.pkg, n.config.last("contract").yaml.Get("enforced")), true)
-	return t, r.applySettings(t)
+	return t, r.applySettings(t, r.config)
 }
 
 // fixedName returns a setting that YAML gives the same value for every target.
@@ -151,8 +151,9 @@ func (test dataTest) apply(t *unit.Table, column string) {
 
 // mentions reports whether the test has an expression with a name among its words.
 func (test dataTest) mentions(name string) bool {
-	words := strings.FieldsFunc(test.option("expression").String(), func(r rune) bool { return !isNamePart(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, name) })
+	return slices.ContainsFunc(slices.Collect(words(test.option("expression").String())), func(word string) bool {
+		return strings.EqualFold(word, name)
+	})
 }
 
 func (test dataTest) uniqueKey(column string) []string {

@@ -194,18 +194,16 @@ func (r *renderer) materializedAs(kind resource, c configuration) string {
 	return cmp.Or(knownString(r.merged(c, "materialized")), "view")
 }
 
-// configRecord returns a configuration as templates read it.
-func (r *renderer) configRecord(kind resource, c configuration) *record {
-	return &record{keys: c.keys, lookup: func(key string) (jinja.Value, bool) {
-		switch key {
-		case "materialized":
-			return r.materializedAs(kind, c), true
-		case "enabled":
-			return !spells(r.merged(c, key), false), true
-		}
-		v := r.merged(c, configKey(key))
-		return v, v != nil
-	}}
+// configValue returns a key of a configuration as templates read it.
+func (r *renderer) configValue(kind resource, c configuration, key string) (jinja.Value, bool) {
+	switch key {
+	case "materialized":
+		return r.materializedAs(kind, c), true
+	case "enabled":
+		return !spells(r.merged(c, key), false), true
+	}
+	v := r.merged(c, configKey(key))
+	return v, v != nil
 }
 
 // configFunc is config: a function that sets keys, with methods that read them.
@@ -226,12 +224,11 @@ func (f configFunc) Call(c *jinja.Call) (jinja.Value, error) {
 }
 
 func (f configFunc) Attr(name string) (jinja.Value, bool) {
-	current := f.r.configRecord(f.r.kind(), f.r.config)
 	switch name {
 	case "get", "require", "meta_get", "meta_require":
 		return jinja.Func(func(c *jinja.Call) (jinja.Value, error) {
 			key := c.ArgOr(0, "name", nil)
-			if v, ok := current.Item(key); ok && !strings.HasPrefix(name, "meta_") {
+			if v, ok := f.r.configValue(f.r.kind(), f.r.config, jinja.Str(key)); ok && !strings.HasPrefix(name, "meta_") {
 				return v, nil
 			}
 			if v, ok := f.r.setting("meta").(*jinja.Dict).Get(key); ok {
@@ -250,5 +247,5 @@ func (f configFunc) Attr(name string) (jinja.Value, bool) {
 	case "model":
 		return f.r.Lookup("", "model")
 	}
-	return current.Item(name)
+	return f.r.configValue(f.r.kind(), f.r.config, name)
 }

@@ -13,10 +13,10 @@ import (
 
 // Lookup supplies dbt's context to a template or macro of package from.
 func (r *renderer) Lookup(from, name string) (jinja.Value, bool) {
+	if override := r.w.root.macros[name]; override != nil && (name == "ref" || name == "source") {
+		return override, true
+	}
 	if v, ok := r.builtin(name); ok {
-		if override := r.w.filteringOverride(name); override != nil && from != standInPackage {
-			return override, true
-		}
 		return v, true
 	}
 	if from == standInPackage {
@@ -37,7 +37,7 @@ func (r *renderer) Lookup(from, name string) (jinja.Value, bool) {
 }
 
 // builtin returns the names whose meaning the analysis rests on, so that a
-// project's macro cannot replace them.
+// project's macro does not simply replace them.
 func (r *renderer) builtin(name string) (jinja.Value, bool) {
 	switch name {
 	case "ref":
@@ -73,7 +73,10 @@ func (r *renderer) property(name string) (jinja.Value, bool) {
 	case "flags":
 		return &object{r.flag}, true
 	case "graph":
-		return r.graphRecord(), true
+		if r.parsing {
+			return graphOf(&jinja.Dict{}, &jinja.Dict{}), true
+		}
+		return r.w.graph(), true
 	case "builtins":
 		return &object{r.builtin}, true
 	case "context":
@@ -92,7 +95,7 @@ func (r *renderer) property(name string) (jinja.Value, bool) {
 	case r.node != nil && name == "this":
 		return r.this(), true
 	case r.node != nil && name == "model":
-		return r.nodeRecord(r.node), true
+		return r.w.nodeRecord(r.node, func() parsed { return parsed{r.config, r.used} }), true
 	}
 	return nil, false
 }

@@ -2,83 +2,63 @@ package dbt
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
 )
 
-// parsed is what dbt learns of a node when it parses the project.
+// buildGraph returns dbt's graph. Every run shares it, frozen, which lets the
+// evaluator index it: a hook that searches it on each model is common.
+func (w *workspace) buildGraph() jinja.Value {
+	nodes, sources := &jinja.Dict{}, &jinja.Dict{}
+	for _, n := range w.nodes {
+		if !n.switchedOff {
+			nodes.Set(n.id, w.nodeRecord(n, sync.OnceValue(func() parsed { return w.parse(n) })))
+		}
+	}
+	for _, s := range w.sources {
+		sources.Set(s.uniqueID(), w.sourceRecord(s))
+	}
+	return graphOf(nodes, sources)
+}
+
+func graphOf(nodes, sources *jinja.Dict) jinja.Value {
+	graph := &jinja.Dict{}
+	graph.Set("nodes", nodes)
+	graph.Set("sources", sources)
+	for _, key := range []string{"exposures", "metrics", "groups"} {
+		graph.Set(key, unknown("graph."+key+" is only known when dbt runs"))
+	}
+	return jinja.Freeze(graph)
+}
+
+// parsed is what a node's own file adds to its YAML.
 type parsed struct {
 	config configuration
 	used   []*relation
 }
 
-// parsedForm renders a node as dbt's parser would. Few templates ask the graph for
-// more than YAML says, so this is done on demand.
-func (r *renderer) parsedForm(n *node) parsed {
-	if n == r.node {
-		return parsed{r.config, r.used}
-	}
-	n.parse.Do(func() {
-		p := r.w.newRenderer(r.ctx, jinja.NewRun(r.ctx), n)
-		p.parsing = true
-		if n.kind != seedResource && extension(n.path) != ".py" {
-			if t, _, err := r.w.nodeTemplate(n); err == nil {
-				_, _ = p.run.Render(t, p) // a fault is reported when the node itself is rendered
-			}
+// parse renders a node as dbt's parser would. Few templates ask the graph for more
+// than YAML says, so this is done on demand.
+func (w *workspace) parse(n *node) parsed {
+	r := w.newRenderer(jinja.NewRun(context.Background()), n)
+	r.parsing = true
+	if n.kind != seedResource && extension(n.path) != ".py" {
+		if t, _, err := w.nodeTemplate(n); err == nil {
+			_, _ = r.run.Render(t, r) // a fault is reported when the node itself is rendered
 		}
-		for _, l := range p.config.inline {
-			for _, s := range l {
-				jinja.Freeze(s.value)
-			}
-		}
-		n.parsed = parsed{p.config, p.used}
-	})
-	return n.parsed
-}
-
-// A listing is one of the graph's maps from unique identifiers to resources.
-type listing[T any] struct {
-	ids   []string
-	items []T
-	byID  map[string]T
-}
-
-func (l *listing[T]) add(id string, item T) {
-	if l.byID == nil {
-		l.byID = map[string]T{}
 	}
-	l.ids, l.items, l.byID[id] = append(l.ids, id), append(l.items, item), item
-}
-
-func (l *listing[T]) record(view func(T) *record) *record {
-	return &record{
-		keys: func() []string { return l.ids },
-		lookup: func(id string) (jinja.Value, bool) {
-			if item, ok := l.byID[id]; ok {
-				return view(item), true
-			}
-			return nil, false
-		},
-		values: func() *jinja.List { return listOf(l.items, func(item T) jinja.Value { return view(item) }) },
-	}
-}
-
-func (r *renderer) graphRecord() *record {
-	return fields([]string{"nodes", "sources", "exposures", "metrics", "groups"}, func(key string) jinja.Value {
-		switch {
-		case r.parsing || r.node == nil:
-			return &jinja.Dict{}
-		case key == "nodes":
-			return r.w.graphNodes.record(r.nodeRecord)
-		case key == "sources":
-			return r.w.sources.record(r.sourceRecord)
+	for _, l := range r.config.inline {
+		for _, s := range l {
+			jinja.Freeze(s.value)
 		}
-		return unknown("graph." + key + " is only known when dbt runs")
-	})
+	}
+	return parsed{r.config, r.used}
 }
 
 const sharedKeys = "name resource_type unique_id package_name fqn path original_file_path relation_name " +
@@ -90,7 +70,7 @@ var (
 	columnKeys = strings.Fields("name description data_type quote meta tags config")
 )
 
-func (r *renderer) nodeRecord(n *node) *record {
+func (w *workspace) nodeRecord(n *node, own func() parsed) *record {
 	return fields(nodeKeys, func(key string) jinja.Value {
 		switch key {
 		case "name":
@@ -99,8 +79,6 @@ func (r *renderer) nodeRecord(n *node) *record {
 			return n.id
 		case "resource_type":
 			return string(n.kind)
-		case "package_name":
-			return n.pkg.name
 		case "fqn":
 			return stringList(n.fqn())
 		case "path":
@@ -111,16 +89,14 @@ func (r *renderer) nodeRecord(n *node) *record {
 			return n.versionEntry.Get("v").Value()
 		case "batch":
 			return nil
-		case "config":
-			return r.configRecord(n.kind, r.parsedForm(n).config)
-		case "meta", "tags":
-			return r.merged(r.parsedForm(n).config, key)
+		case "config", "meta", "tags":
+			return w.configField(n.pkg, n.kind, own().config, key)
 		case "alias":
-			return cmp.Or(knownString(r.merged(r.parsedForm(n).config, key)), n.relation.identifier)
+			return cmp.Or(knownString(w.configField(n.pkg, n.kind, own().config, key)), n.relation.identifier)
 		case "depends_on":
-			return fields([]string{"nodes"}, func(string) jinja.Value { return uniqueIDs(n, r.parsedForm(n).used) })
+			return fields([]string{"nodes"}, func(string) jinja.Value { return uniqueIDs(n, own().used) })
 		}
-		return r.declaredField(n.entry, n.relation, key)
+		return w.declaredField(n.pkg, n.entry, n.relation, key)
 	})
 }
 
@@ -135,7 +111,7 @@ func uniqueIDs(of *node, used []*relation) *jinja.List {
 	return stringList(ids)
 }
 
-func (r *renderer) sourceRecord(s *sourceTable) *record {
+func (w *workspace) sourceRecord(s *sourceTable) *record {
 	return fields(sourceKeys, func(key string) jinja.Value {
 		switch key {
 		case "name":
@@ -144,63 +120,68 @@ func (r *renderer) sourceRecord(s *sourceTable) *record {
 			return s.uniqueID()
 		case "resource_type":
 			return string(sourceResource)
-		case "package_name":
-			return s.pkg.name
 		case "source_name":
 			return s.source.Name
 		case "identifier":
 			return s.relation.identifier
 		case "loader":
 			return s.source.Loader
-		case "config":
-			return r.configRecord(sourceResource, s.config)
-		case "meta", "source_meta":
-			return r.merged(s.config, "meta")
-		case "tags":
-			return r.merged(s.config, key)
+		case "config", "meta", "source_meta", "tags":
+			return w.configField(s.pkg, sourceResource, s.config, strings.TrimPrefix(key, "source_"))
 		}
-		return r.declaredField(s.entry, s.relation, key)
+		return w.declaredField(s.pkg, s.entry, s.relation, key)
 	})
 }
 
+// configField returns a configuration, or one of its keys, outside any model's run.
+func (w *workspace) configField(p *pkg, kind resource, c configuration, key string) jinja.Value {
+	if key != "config" {
+		return w.yamlRenderer(p).merged(c, key)
+	}
+	return &record{keys: c.keys, lookup: func(key string) (jinja.Value, bool) {
+		return w.yamlRenderer(p).configValue(kind, c, key)
+	}}
+}
+
 // declaredField returns the fields that nodes and sources get in the same way.
-func (r *renderer) declaredField(entry yamlmap.Node, rel *relation, key string) jinja.Value {
+func (w *workspace) declaredField(p *pkg, entry yamlmap.Node, rel *relation, key string) jinja.Value {
 	switch key {
+	case "package_name":
+		return p.name
 	case "relation_name":
-		return r.use(rel).sql
+		return rel.sql
 	case "database", "schema":
-		v, _ := r.use(rel).Attr(key)
+		v, _ := rel.Attr(key)
 		return v
 	case "description":
 		return entry.Get(key).String()
 	case "columns":
-		return r.columnsOf(entry)
+		return w.columnsOf(p, entry)
 	}
 	return unknown("a node's " + key + " is only known when dbt runs")
 }
 
 // columnsOf is remembered, because templates ask for it once for each column.
-func (r *renderer) columnsOf(entry yamlmap.Node) *jinja.Dict {
-	if r.columns == nil || r.columnsEntry != entry {
-		r.columns, r.columnsEntry = &jinja.Dict{}, entry
+func (w *workspace) columnsOf(p *pkg, entry yamlmap.Node) jinja.Value {
+	known, ok := w.columns.Load(entry)
+	if !ok {
+		columns := &jinja.Dict{}
 		for _, column := range entry.Get("columns").Items() {
-			r.columns.Set(column.Get("name").String(), r.columnRecord(column))
+			columns.Set(column.Get("name").String(), w.columnRecord(p, column))
 		}
+		known, _ = w.columns.LoadOrStore(entry, jinja.Freeze(columns))
 	}
-	return r.columns
+	return known
 }
 
-func (r *renderer) columnRecord(column yamlmap.Node) *record {
+func (w *workspace) columnRecord(p *pkg, column yamlmap.Node) *record {
 	return fields(columnKeys, func(key string) jinja.Value {
-		c := configuration{declared: propertyLayers(column)}
 		switch key {
 		case "name", "description":
 			return column.Get(key).String()
-		case "meta", "tags":
-			return r.merged(c, key)
-		case "config":
-			return r.configRecord("column", c)
+		case "config", "meta", "tags":
+			return w.configField(p, "column", configuration{declared: propertyLayers(column)}, key)
 		}
-		return r.value(column.Get(key))
+		return column.Get(key).Value()
 	})
 }

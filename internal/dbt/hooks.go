@@ -23,16 +23,12 @@ func (r *renderer) hooks(key string) []source.Text {
 			if n.Kind() == yamlmap.Map {
 				n = n.Get("sql")
 			}
-			if !r.w.onlyAdministers(n.String()) {
-				t, err := r.w.template(n)
-				hooks = append(hooks, r.hook(t, err, s)...)
-			}
+			t, err := r.w.template(n)
+			hooks = append(hooks, r.hook(t, err, s)...)
 		}
 		for _, v := range oneOrMany(s.value) {
-			if text := hookText(v, s.call); !r.w.onlyAdministers(text.String) {
-				t, err := jinja.Parse(text, jinja.Options{Package: r.pkg.name})
-				hooks = append(hooks, r.hook(t, err, s)...)
-			}
+			t, err := jinja.Parse(hookText(v, s.call), jinja.Options{Package: r.pkg.name})
+			hooks = append(hooks, r.hook(t, err, s)...)
 		}
 	}
 	return slices.DeleteFunc(hooks, func(t source.Text) bool { return strings.TrimSpace(t.String) == "" })
@@ -76,15 +72,11 @@ func hookText(v jinja.Value, at facts.Location) source.Text {
 	return source.Text{}
 }
 
-// changesRows reports whether a word is, or names a macro for, a statement that does.
+// changesRows reports whether a word begins a statement that does.
 func changesRows(word string) bool {
-	for part := range strings.SplitSeq(strings.ToLower(word), "_") {
-		switch part {
-		case "delete", "update", "merge", "insert", "truncate":
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc([]string{"delete", "update", "merge", "insert", "truncate"}, func(verb string) bool {
+		return strings.EqualFold(word, verb)
+	})
 }
 
 func words(s string) iter.Seq[string] {
@@ -99,48 +91,6 @@ func mayChangeRows(hook source.Text) bool {
 		}
 	}
 	return strings.TrimSpace(hook.String) == ast.HoleMark
-}
-
-// onlyAdministers reports whether a hook searches the graph, and yet no macro that
-// it can reach has a statement that changes rows. Such hooks apply masking
-// policies, tags or grants. They are passed over, because on every model of a
-// project they cost the square of its size.
-func (w *workspace) onlyAdministers(hook string) bool {
-	if !jinja.HasTags(hook) {
-		return false
-	}
-	if known, ok := w.administrative.Load(hook); ok {
-		return known.(bool)
-	}
-	reached := w.reachableWords(hook)
-	only := reached["graph"] && !reached["context"] && !reached["render"]
-	for word := range reached {
-		only = only && !changesRows(word) && !slices.Contains(w.missing, word)
-	}
-	w.administrative.Store(hook, only)
-	return only
-}
-
-// reachableWords returns the words of a template, and of each macro and variable that they may name.
-func (w *workspace) reachableWords(template string) map[string]bool {
-	reached := map[string]bool{}
-	for queue := []string{template}; len(queue) > 0; queue = queue[1:] {
-		for word := range words(strings.ReplaceAll(queue[0], ".update(", "(")) { // that is a dict's method
-			if reached[word] {
-				continue
-			}
-			reached[word] = true
-			for _, p := range w.packages {
-				queue = append(queue, p.vars[word].Location().Text())
-				for _, macro := range []*jinja.Macro{p.macros[word], w.implementation(p, word)} {
-					if macro != nil {
-						queue = append(queue, bodyText(macro))
-					}
-				}
-			}
-		}
-	}
-	return reached
 }
 
 // runQuery runs nothing. It keeps a statement that changes rows, in case a hook made it.

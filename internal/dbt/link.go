@@ -2,7 +2,6 @@ package dbt
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -20,10 +19,10 @@ type linker struct {
 	refs map[string]*unit.Table
 }
 
-func (w *workspace) link(ctx context.Context, outcomes []outcome) unit.Set {
+func (w *workspace) link(outcomes []outcome) unit.Set {
 	l := &linker{w: w, refs: map[string]*unit.Table{}}
 	l.set.Gaps, l.set.Notices = slices.Clone(w.gaps), w.notices
-	for _, s := range w.sources.items {
+	for _, s := range w.sources {
 		l.declare(s.relation, s.table)
 	}
 	for i, n := range w.nodes {
@@ -42,7 +41,7 @@ func (w *workspace) link(ctx context.Context, outcomes []outcome) unit.Set {
 	for _, p := range w.packages {
 		for _, file := range p.properties {
 			for _, entry := range file.doc.Get("exposures").Items() {
-				l.addExposure(ctx, p, entry)
+				l.addExposure(p, entry)
 			}
 		}
 	}
@@ -113,12 +112,12 @@ func (l *linker) addNode(n *node, o outcome) {
 	l.set.Units = append(l.set.Units, u)
 }
 
-func (l *linker) addExposure(ctx context.Context, p *pkg, entry yamlmap.Node) {
+func (l *linker) addExposure(p *pkg, entry yamlmap.Node) {
 	w := l.w
 	if w.disabled(p, configuration{declared: propertyLayers(entry)}) {
 		return
 	}
-	r := &renderer{ctx: ctx, w: w, pkg: p, run: jinja.NewRun(ctx)}
+	r := w.yamlRenderer(p)
 	for _, dependency := range entry.Get("depends_on").OneOrMany() {
 		t, err := jinja.Parse(expression(dependency), jinja.Options{Package: p.name})
 		if err == nil {

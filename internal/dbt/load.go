@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -31,6 +32,10 @@ type workspace struct {
 	opts    Options
 	adapter string // target.type; empty if not known
 
+	// library is set if the project is a package for others to install. They set its
+	// variables, so a model that a variable switches off is checked all the same.
+	library bool
+
 	root     *pkg
 	packages []*pkg // the root first
 	byName   map[string]*pkg
@@ -38,13 +43,13 @@ type workspace struct {
 
 	nodes        []*node
 	nodesByName  map[string][]*node
-	graphNodes   listing[*node] // those that YAML does not disable
-	sources      listing[*sourceTable]
+	sources      []*sourceTable
 	sourceByName map[string][]*sourceTable
 	relations    map[string]bool // the keys of Variant.Refs that are taken
 
-	templates      sync.Map // yamlmap.Node to func() (*jinja.Template, error)
-	administrative sync.Map // a hook to the answer of onlyAdministers
+	templates sync.Map // yamlmap.Node to func() (*jinja.Template, error)
+	columns   sync.Map // a yamlmap.Node to its columns in the graph
+	graph     func() jinja.Value
 
 	gaps    []facts.Gap
 	notices []string
@@ -58,25 +63,27 @@ func (p *Project) Load(ctx context.Context, opts Options) (unit.Set, error) {
 	}
 	w := &workspace{
 		tree: p.tree, opts: opts, adapter: adapterType(opts),
+		library:      len(p.harnesses) > 0 && len(opts.Vars) == 0,
 		byName:       map[string]*pkg{},
 		nodesByName:  map[string][]*node{},
 		sourceByName: map[string][]*sourceTable{},
 		relations:    map[string]bool{},
 	}
+	w.graph = sync.OnceValue(w.buildGraph)
 	w.addPackages(p)
 	for _, pkg := range w.packages {
 		w.readMacros(ctx, pkg)
 		w.readProperties(ctx, pkg)
 	}
 	for _, pkg := range w.packages {
-		w.addSources(ctx, pkg)
+		w.addSources(pkg)
 		w.addNodes(pkg)
 	}
 	outcomes := inParallel(ctx, w.nodes, func(n *node) outcome { return w.evaluate(ctx, n) })
 	if err := ctx.Err(); err != nil {
 		return unit.Set{}, err
 	}
-	return w.link(ctx, outcomes), nil
+	return w.link(outcomes), nil
 }
 
 // report records gaps in a package's YAML or macros, unless someone else wrote it.

@@ -50,31 +50,23 @@ func (w *workspace) readMacros(ctx context.Context, p *pkg) {
 		return r
 	}) {
 		for _, macro := range r.macros {
-			p.macros[macro.Name] = macro
+			if !onlyReaddresses(macro) {
+				p.macros[macro.Name] = macro
+			}
 		}
 		w.report(p, r.gaps...)
 	}
 }
 
-// filteringOverride returns the project's own ref or source, if it can wrap the
-// table in a filter. Any other only changes the table's address, and is passed
-// over so that a table's identity never depends on its rendered name.
-func (w *workspace) filteringOverride(name string) *jinja.Macro {
-	macro := w.root.macros[name]
-	if macro == nil || name != "ref" && name != "source" {
-		return nil
+// onlyReaddresses reports whether a macro is a ref or source that only changes a
+// table's address. It is passed over, so that a table's identity never depends on
+// its rendered name. One that can wrap the table in a filter is used.
+func onlyReaddresses(macro *jinja.Macro) bool {
+	if macro.Name != "ref" && macro.Name != "source" {
+		return false
 	}
-	if body := strings.ToLower(bodyText(macro)); strings.Contains(body, "select") && strings.Contains(body, "where") {
-		return macro
-	}
-	return nil
-}
-
-// bodyText returns a macro as it is written, without its name.
-func bodyText(macro *jinja.Macro) string {
-	text, _, _ := strings.Cut(macro.At.File.Text[macro.At.Start:], "endmacro")
-	_, text, _ = strings.Cut(text, "(")
-	return text
+	body, _, _ := strings.Cut(strings.ToLower(macro.At.File.Text[macro.At.End:]), "endmacro")
+	return !strings.Contains(body, "select") || !strings.Contains(body, "where")
 }
 
 // macro resolves an unqualified name: in the package that uses it, the package of

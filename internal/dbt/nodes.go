@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/source"
@@ -47,9 +46,6 @@ type node struct {
 	relation *relation
 	// switchedOff is set if YAML disables it, which its own file can undo.
 	switchedOff bool
-
-	parse  sync.Once
-	parsed parsed
 }
 
 // properties are what YAML says of a node.
@@ -138,9 +134,6 @@ func (w *workspace) addNode(n *node) {
 	}
 	n.relation.owner = n.id
 	w.nodes = append(w.nodes, n)
-	if !n.switchedOff {
-		w.graphNodes.add(n.id, n)
-	}
 	if n.kind != analysisResource {
 		w.nodesByName[n.name] = append(w.nodesByName[n.name], n)
 	}

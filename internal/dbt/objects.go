@@ -10,8 +10,6 @@ import (
 type record struct {
 	keys   func() []string
 	lookup func(key string) (jinja.Value, bool)
-	// values is optional, and saves a look-up for each key.
-	values func() *jinja.List
 }
 
 // fields returns a record with a fixed set of keys.
@@ -52,9 +50,6 @@ func (d *record) Attr(name string) (jinja.Value, bool) {
 }
 
 func (d *record) allValues() *jinja.List {
-	if d.values != nil {
-		return d.values()
-	}
 	return listOf(d.keys(), func(key string) jinja.Value {
 		v, _ := d.lookup(key)
 		return v

@@ -53,7 +53,14 @@ func (w *workspace) addPackages(p *Project) {
 	}
 	w.noteMissing(len(w.packages) > local)
 	for _, harness := range p.harnesses {
-		w.adoptSwitches(harness)
+		w.notices = append(w.notices, fmt.Sprintf("%s only tests the dbt package %s, and is not checked", harness.dir, p.Name))
+		if w.library {
+			w.adoptSwitches(harness)
+		}
+	}
+	if w.library {
+		w.notices = append(w.notices, fmt.Sprintf(
+			"dbt project %s is a package, so its optional models are checked too (choose among them with --vars)", p.Name))
 	}
 }
 

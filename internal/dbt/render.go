@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
-	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -21,7 +21,6 @@ const incrementalRun = "is_incremental"
 
 // A renderer is the state of one run over one node, and is its templates' host.
 type renderer struct {
-	ctx    context.Context
 	w      *workspace
 	run    *jinja.Run
 	pkg    *pkg
@@ -34,18 +33,22 @@ type renderer struct {
 	askedEarly       bool // is_incremental() came before anything made it so
 	decided          bool // the two builds can differ
 
-	vars    map[string]jinja.Value
-	nesting int
-	used    []*relation
-	queries []source.Text // what run_query was given
-	refusal error         // the first error that a hook raised
-
-	columns      *jinja.Dict // the last that the graph gave
-	columnsEntry yamlmap.Node
+	vars          map[string]jinja.Value
+	askedVariable bool
+	nesting       int
+	used          []*relation
+	queries       []source.Text // what run_query was given
+	refusal       error         // the first error that a hook raised
 }
 
-func (w *workspace) newRenderer(ctx context.Context, run *jinja.Run, n *node) *renderer {
-	return &renderer{ctx: ctx, w: w, run: run, pkg: n.pkg, node: n, config: n.config}
+func (w *workspace) newRenderer(run *jinja.Run, n *node) *renderer {
+	return &renderer{w: w, run: run, pkg: n.pkg, node: n, config: n.config}
+}
+
+// yamlRenderer returns a renderer for values in YAML. Its run's own limits bound
+// the little that it does, so it needs no context.
+func (w *workspace) yamlRenderer(p *pkg) *renderer {
+	return &renderer{w: w, run: jinja.NewRun(context.Background()), pkg: p, parsing: true}
 }
 
 func (r *renderer) kind() resource {
@@ -71,13 +74,13 @@ type outcome struct {
 func (w *workspace) evaluate(ctx context.Context, n *node) outcome {
 	switch {
 	case n.kind == seedResource:
-		return w.newRenderer(ctx, jinja.NewRun(ctx), n).readSeed()
+		return w.newRenderer(jinja.NewRun(ctx), n).readSeed()
 	case extension(n.path) == ".py":
-		return w.newRenderer(ctx, jinja.NewRun(ctx), n).readPython()
+		return w.newRenderer(jinja.NewRun(ctx), n).readPython()
 	}
 	t, at, err := w.nodeTemplate(n)
 	if err != nil {
-		return w.newRenderer(ctx, jinja.NewRun(ctx), n).unrendered(at, gapOf(err, at))
+		return w.newRenderer(jinja.NewRun(ctx), n).unrendered(at, gapOf(err, at))
 	}
 	return w.explore(ctx, n, t, at)
 }
@@ -91,7 +94,9 @@ func (r *renderer) unrendered(at facts.Location, gaps ...facts.Gap) outcome {
 
 // disabled reports whether YAML switches a resource off for every target.
 func (w *workspace) disabled(p *pkg, c configuration) bool {
-	return spells(w.certain(p, c.last("enabled").yaml), false)
+	enabled := c.last("enabled").yaml
+	optional := w.library && p == w.root && strings.Contains(enabled.String(), "var")
+	return !optional && spells(w.certain(p, enabled), false)
 }
 
 // A rendering is the result of one run.
@@ -104,7 +109,7 @@ type rendering struct {
 func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at facts.Location) outcome {
 	var refused []rendering
 	found := jinja.Explore(ctx, func(run *jinja.Run) (rendering, error) {
-		result, err := w.newRenderer(ctx, run, n).render(t)
+		result, err := w.newRenderer(run, n).render(t)
 		if err == nil && result.by.refusal != nil {
 			refused = append(refused, result)
 			return result, result.by.refusal
@@ -124,7 +129,7 @@ func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at 
 		}
 	}
 	if len(enabled) == 0 {
-		o := w.newRenderer(ctx, jinja.NewRun(ctx), n).unrendered(at, gaps...)
+		o := w.newRenderer(jinja.NewRun(ctx), n).unrendered(at, gaps...)
 		o.disabled = len(found.Variants) > 0 && len(gaps) == 0
 		return o
 	}
@@ -143,11 +148,11 @@ func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at 
 
 func (r *renderer) render(t *jinja.Template) (rendering, error) {
 	sql, err := r.run.Render(t, r)
-	if spells(r.setting("enabled"), false) {
+	if spells(r.setting("enabled"), false) && (err != nil || !r.optional() || strings.TrimSpace(sql.String) == "") {
 		return rendering{by: r, disabled: true}, nil
 	}
 	if r.askedEarly && r.materialized() == "incremental" {
-		again := r.w.newRenderer(r.ctx, r.run, r.node)
+		again := r.w.newRenderer(r.run, r.node)
 		again.knownIncremental = true
 		return again.render(t)
 	}
@@ -162,6 +167,15 @@ func (r *renderer) render(t *jinja.Template) (rendering, error) {
 	}
 	return rendering{Variant: v, by: r}, nil
 }
+
+// optional reports whether it is up to a package's users to enable the node.
+func (r *renderer) optional() bool {
+	enabled := r.config.last("enabled")
+	return r.w.library && r.pkg == r.w.root && r.askedVariable &&
+		enabled.yaml.Value() != false && !literallyDisabled.MatchString(enabled.call.Text())
+}
+
+var literallyDisabled = regexp.MustCompile(`(?i)enabled['"]?\s*[=:]\s*false\s*[,)}]`)
 
 func sameRendering(a, b rendering) bool {
 	return a.disabled == b.disabled && a.Incremental == b.Incremental && a.SQL.String == b.SQL.String &&

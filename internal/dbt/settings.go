@@ -17,14 +17,14 @@ const metaKey = "tombcheck"
 
 // applySettings reads meta.tombcheck into a table. Each key merges on its own, so
 // a table can add to what its source or folder says.
-func (r *renderer) applySettings(t *unit.Table) []facts.Gap {
+func (r *renderer) applySettings(t *unit.Table, c configuration) []facts.Gap {
 	var gaps []facts.Gap
 	apply := func(key string, value jinja.Value, at facts.Location) {
 		if err := applySetting(t, key, value, at); err != nil {
 			gaps = append(gaps, facts.Gap{Location: at, Reason: "meta.tombcheck: " + err.Error()})
 		}
 	}
-	for _, s := range r.config.all("meta") {
+	for _, s := range c.all("meta") {
 		ours := s.yaml.Get(metaKey)
 		for _, e := range ours.Entries() {
 			apply(e.Key.String(), r.value(e.Value), e.Key.Location())

@@ -2,11 +2,9 @@ package dbt
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -27,15 +25,15 @@ func (s *sourceTable) uniqueID() string {
 	return string(sourceResource) + "." + s.pkg.name + "." + s.table.Name
 }
 
-func (w *workspace) addSources(ctx context.Context, p *pkg) {
+func (w *workspace) addSources(p *pkg) {
 	for _, file := range p.properties {
 		for _, entry := range file.doc.Get("sources").Items() {
-			w.addSource(ctx, p, file, entry)
+			w.addSource(p, file, entry)
 		}
 	}
 }
 
-func (w *workspace) addSource(ctx context.Context, p *pkg, file propertyFile, group yamlmap.Node) {
+func (w *workspace) addSource(p *pkg, file propertyFile, group yamlmap.Node) {
 	source := &facts.Source{
 		Name:     w.text(p, group.Get("name")),
 		Loader:   w.text(p, group.Get("loader")),
@@ -58,13 +56,12 @@ func (w *workspace) addSource(ctx context.Context, p *pkg, file propertyFile, gr
 			Database: database, Schema: schema, Identifier: w.sourceName(p, entry, s.name, "identifier"),
 		}
 		w.describe(s.table, p, entry, entry.Get("columns").Items())
-		r := &renderer{ctx: ctx, w: w, pkg: p, run: jinja.NewRun(ctx), config: s.config}
-		w.report(p, r.applySettings(s.table)...)
+		w.report(p, w.yamlRenderer(p).applySettings(s.table, s.config)...)
 
 		s.relation = w.declareRelation(sourcePrefix, source.Name, cmp.Or(s.table.Identifier, s.name))
 		s.relation.database, s.relation.schema, s.relation.owner = database, schema, s.uniqueID()
 		key := strings.ToLower(s.table.Name)
-		w.sources.add(s.uniqueID(), s)
+		w.sources = append(w.sources, s)
 		w.sourceByName[key] = append(w.sourceByName[key], s)
 	}
 }

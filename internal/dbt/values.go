@@ -31,9 +31,8 @@ func (w *workspace) certain(p *pkg, n yamlmap.Node) jinja.Value {
 	if !jinja.HasTags(n.String()) {
 		return n.Value()
 	}
-	ctx := context.Background() // a run's own limits suffice for one value
-	found := jinja.Explore(ctx, func(run *jinja.Run) (jinja.Value, error) {
-		r := &renderer{ctx: ctx, w: w, pkg: p, run: run}
+	found := jinja.Explore(context.Background(), func(run *jinja.Run) (jinja.Value, error) {
+		r := &renderer{w: w, pkg: p, run: run, parsing: true}
 		return r.value(n), nil
 	}, func(a, b jinja.Value) bool { return jinja.Str(a) == jinja.Str(b) })
 	if len(found.Variants) != 1 {

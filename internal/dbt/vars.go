@@ -2,7 +2,6 @@ package dbt
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
@@ -29,25 +28,19 @@ func (w *workspace) readVars(p *pkg) map[string]yamlmap.Node {
 }
 
 // adoptSwitches turns on what a package's integration tests turn on, where the
-// package itself sets nothing. Some packages build no model at all by default.
+// package itself sets nothing. With every switch off, many models select from nothing.
 func (w *workspace) adoptSwitches(harness *layout) {
-	notice := fmt.Sprintf("%s only tests the dbt package %s, and is not checked", harness.dir, w.root.name)
 	vars := harness.doc.Get("vars")
-	var adopted []string
 	for _, e := range append(vars.Entries(), vars.Get(w.root.name).Entries()...) {
 		if name := e.Key.String(); e.Value.Value() == true && !w.root.vars[name].Exists() {
 			w.root.vars[name] = e.Value
-			adopted = append(adopted, name)
 		}
 	}
-	if len(adopted) > 0 {
-		notice += "; the package is checked with its switches on (" + strings.Join(adopted, ", ") + ")"
-	}
-	w.notices = append(w.notices, notice)
 }
 
 // variable returns the value of a project variable, if it is set.
 func (r *renderer) variable(name string) (jinja.Value, bool) {
+	r.askedVariable = true
 	if v, ok := r.vars[name]; ok {
 		return v, true
 	}
