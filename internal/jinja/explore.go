@@ -37,7 +37,7 @@ func Variants(ctx context.Context, t *Template, host Host) Exploration[source.Te
 // ways. A result for which same reports true against an earlier one is dropped.
 func Explore[T any](ctx context.Context, render func(*Run) (T, error), same func(a, b T) bool) Exploration[T] {
 	var e Exploration[T]
-	worlds := []*world{{}}
+	worlds := []*world{{covered: map[branch]bool{}}}
 	steps, runs := 0, 0
 	// The worlds take turns, so that the cap is shared fairly.
 	for progress := true; progress && ctx.Err() == nil; {
@@ -82,8 +82,7 @@ func (e *Exploration[T]) report(ctx context.Context, worlds []*world) {
 	reported := map[facts.Location]bool{}
 	for _, w := range worlds {
 		for _, g := range w.goals {
-			covered := slices.ContainsFunc(worlds, func(w *world) bool { return w.status[g.branch] == rendered })
-			if w.status[g.branch] == wanted && !covered && !reported[g.site] {
+			if w.status[g.branch] == wanted && !w.covered[g.branch] && !reported[g.site] {
 				reported[g.site] = true
 				e.Unexplored = append(e.Unexplored, facts.Gap{
 					Location: g.site,

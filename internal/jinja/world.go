@@ -12,6 +12,7 @@ type world struct {
 	succeeded bool
 	exhausted bool // a limit was hit
 	status    map[branch]status
+	covered   map[branch]bool // rendered in any world
 	goals     []goal
 	target    branch // what the current run is meant to reach
 	errors    []*Error
@@ -37,31 +38,46 @@ type goal struct {
 	path []step
 }
 
-// plan sets up a run that heads for the first branch still wanted, or else gives
-// a blamed one a second chance. It reports whether there is anything left to try.
+// plan sets up a run that heads for the open goals, and reports whether there are any.
 func (w *world) plan(c *choices) bool {
 	c.world = w
 	if !w.started {
 		w.started = true
 		return true
 	}
-	i := slices.IndexFunc(w.goals, func(g goal) bool { return w.status[g.branch] == wanted })
-	if i < 0 && w.succeeded {
-		i = slices.IndexFunc(w.goals, func(g goal) bool { return w.status[g.branch] == blamed })
-	}
-	if i < 0 || w.exhausted {
+	goals := w.openGoals()
+	if len(goals) == 0 || w.exhausted {
 		return false
 	}
-	w.target = w.goals[i].branch
-	w.headFor(c, w.goals[i], len(w.goals[i].path))
+	w.target = goals[0].branch
+	w.headFor(c, goals[0], len(goals[0].path))
 	// Later goals come along where they agree. The steps just before one are
 	// most likely those that enclose it.
-	for _, g := range w.goals[i+1:] {
-		if w.status[g.branch] == wanted {
-			w.headFor(c, g, MaxVariants)
-		}
+	for _, g := range goals[1:] {
+		w.headFor(c, g, MaxVariants)
 	}
 	return true
+}
+
+// openGoals returns the branches still wanted, first those that no other world
+// has rendered. If there are none, a blamed branch gets a second chance.
+func (w *world) openGoals() []goal {
+	var novel, familiar []goal
+	for _, g := range w.goals {
+		switch {
+		case w.status[g.branch] != wanted:
+		case w.covered[g.branch]:
+			familiar = append(familiar, g)
+		default:
+			novel = append(novel, g)
+		}
+	}
+	if len(novel)+len(familiar) == 0 && w.succeeded {
+		if i := slices.IndexFunc(w.goals, func(g goal) bool { return w.status[g.branch] == blamed }); i >= 0 {
+			return w.goals[i : i+1]
+		}
+	}
+	return append(novel, familiar...)
 }
 
 // headFor assumes a goal and the last few steps of its path.
@@ -97,7 +113,7 @@ func (w *world) learn(trace []step, err error) {
 			}
 		}
 		if err == nil {
-			w.status[s.branch] = rendered
+			w.status[s.branch], w.covered[s.branch] = rendered, true
 		}
 	}
 	progress, retried := false, w.status[w.target] == blamed
@@ -154,7 +170,7 @@ func (w *world) branchOut(worlds []*world, asked []string) []*world {
 		affirmed := slices.Compact(slices.Sorted(slices.Values(append([]string{name}, w.affirmed...))))
 		known := slices.ContainsFunc(worlds, func(w *world) bool { return slices.Equal(w.affirmed, affirmed) })
 		if !known && len(worlds) < MaxVariants {
-			worlds = append(worlds, &world{affirmed: affirmed})
+			worlds = append(worlds, &world{affirmed: affirmed, covered: w.covered})
 		}
 	}
 	return worlds
