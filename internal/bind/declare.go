@@ -1,0 +1,182 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/plan"
+	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
+
+// declare settles which tables there are, applies the DDL, and finds the
+// statements that fill each table.
+func (b *binder) declare() {
+	var names []tableName
+	for _, j := range b.jobs {
+		if name, temporary := created(j.stmt); temporary {
+			b.catalog.addTemporary(j.plan, name)
+		}
+		// A model names its tables by ref and source, and looking for the rare
+		// exception would cost a walk of every tree.
+		if j.plan.Unit.Kind == unit.Model {
+			continue
+		}
+		for _, name := range tableNames(j.stmt) {
+			if key := nameOf(name); key.table != "" && b.catalog.special(j.plan, name) == nil {
+				names = append(names, key)
+			}
+		}
+	}
+	b.catalog.settle(names)
+	for _, j := range b.jobs {
+		b.create(j)
+	}
+	// After all creations, since a migration can sort before the schema it alters.
+	for _, j := range b.jobs {
+		if alter, ok := j.stmt.(*ast.AlterTable); ok {
+			b.alter(j.plan, alter)
+		}
+	}
+}
+
+// created returns the name of the table that a statement creates, if any.
+func created(stmt ast.Stmt) (name ast.Name, temporary bool) {
+	switch stmt := stmt.(type) {
+	case *ast.CreateTable:
+		name, temporary = stmt.Name, stmt.Temporary
+	case *ast.CreateView:
+		name, temporary = stmt.Name, stmt.Temporary
+	case *ast.Query:
+		if sel, ok := stmt.Body.(*ast.Select); ok && sel.Into != nil {
+			name = *sel.Into
+		}
+	}
+	// T-SQL marks temporary tables and table variables by their first character.
+	return name, temporary || strings.HasPrefix(name.Last(), "#") || strings.HasPrefix(name.Last(), "@")
+}
+
+// tableNames returns the names of the tables that a statement reads or writes.
+func tableNames(stmt ast.Stmt) []ast.Name {
+	var names []ast.Name
+	if name, _ := created(stmt); len(name.Parts) > 0 {
+		names = append(names, name)
+	}
+	local := map[string]bool{}
+	ast.Inspect(stmt, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CTE:
+			local[fold(n.Name.Name)] = true
+		case *ast.Table:
+			names = append(names, n.Name)
+		case *ast.Insert:
+			names = append(names, n.Table)
+		case *ast.AlterTable:
+			names = append(names, n.Name)
+		}
+		return true
+	})
+	return slices.DeleteFunc(names, func(n ast.Name) bool { return len(n.Parts) == 1 && local[fold(n.Last())] })
+}
+
+func (b *binder) create(j *job) {
+	s := j.plan
+	define := func(name ast.Name) *plan.Table {
+		t := b.catalog.resolve(s, name)
+		if !t.Location.IsValid() {
+			t.Location = s.SQL.Site(name.Span)
+		}
+		b.fill(j, plan.Define, t)
+		return t
+	}
+	switch stmt := j.stmt.(type) {
+	case *ast.CreateTable:
+		if stmt.As != nil || stmt.Clone != nil {
+			define(stmt.Name)
+		} else {
+			b.createTable(s, stmt)
+		}
+	case *ast.CreateView:
+		define(stmt.Name).View = !stmt.Materialized
+	case *ast.Query:
+		if name, _ := created(stmt); len(name.Parts) > 0 && s.Target == nil {
+			define(name)
+		}
+	case *ast.Insert:
+		b.fill(j, plan.Write, b.catalog.resolve(s, stmt.Table))
+	case *ast.Merge:
+		b.fill(j, plan.Write, b.catalog.resolve(s, stmt.Table.Name))
+	}
+}
+
+func (b *binder) createTable(s *plan.Statement, stmt *ast.CreateTable) {
+	t := b.catalog.resolve(s, stmt.Name)
+	var columns []unit.Column
+	var key []string
+	complete := len(stmt.Columns) > 0
+	if stmt.Like != nil {
+		like := b.catalog.resolve(s, *stmt.Like)
+		columns, complete = slices.Clone(like.Columns), like.Complete
+	}
+	for _, def := range stmt.Columns {
+		complete = complete && !hasHole(def.Name.Name)
+		columns = append(columns, declaredColumn(s, def))
+		if def.PrimaryKey {
+			key = append(key, fold(def.Name.Name))
+		}
+	}
+	if len(key) > 0 {
+		t.Key = key
+	}
+	if !t.Location.IsValid() {
+		t.Location = s.SQL.Site(stmt.Name.Span)
+	}
+	if complete {
+		t.DDL = s.SQL.Site(stmt.Name.Span)
+		setColumns(t, columns)
+		return
+	}
+	t.Columns = append(slices.Clip(t.Columns), columns...)
+}
+
+func declaredColumn(s *plan.Statement, def ast.ColumnDef) unit.Column {
+	return unit.Column{
+		Name: def.Name.Name, Type: def.Type, NotNull: def.NotNull || def.PrimaryKey, Location: s.SQL.Site(def.Name.Span),
+	}
+}
+
+func (b *binder) alter(s *plan.Statement, stmt *ast.AlterTable) {
+	t := b.catalog.resolve(s, stmt.Name)
+	t.Columns = slices.Clone(t.Columns) // the declaration belongs to the loader
+	for _, action := range stmt.Actions {
+		column := t.Declared(action.Column.Name.Name)
+		switch {
+		case action.Verb == ast.RenameTable:
+			if renamed := b.catalog.resolve(s, sibling(stmt.Name, action.NewName)); renamed != t {
+				renamed.Columns, renamed.Complete, renamed.Key = slices.Clone(t.Columns), t.Complete, t.Key
+				renamed.DDL, t.DDL = t.DDL, renamed.DDL
+			}
+		case column == nil:
+			if action.Verb == ast.AddColumn {
+				t.Columns = append(t.Columns, declaredColumn(s, action.Column))
+			}
+		case action.Verb == ast.DropColumn:
+			name := column.Name
+			t.Columns = slices.DeleteFunc(t.Columns, func(c unit.Column) bool { return c.Name == name })
+		case action.Verb == ast.RenameColumn:
+			column.Name, column.Location = action.NewName.Last(), s.SQL.Site(action.NewName.Span)
+		case action.Verb == ast.SetType:
+			column.Type = action.Column.Type
+		case action.Verb == ast.SetNotNull || action.Verb == ast.DropNotNull:
+			column.NotNull = action.Verb == ast.SetNotNull
+		}
+	}
+}
+
+// sibling puts an unqualified new name in the schema of the old one.
+func sibling(old, renamed ast.Name) ast.Name {
+	if len(renamed.Parts) == 1 && len(old.Parts) > 1 {
+		renamed.Parts = slices.Concat(old.Parts[:len(old.Parts)-1], renamed.Parts)
+	}
+	return renamed
+}

@@ -1,0 +1,147 @@
+package plan
+
+import (
+	"iter"
+
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
+
+// An Op is what an expression computes from its Args.
+type Op uint8
+
+// The operations.
+const (
+	Const     Op = iota
+	Ref          // a column
+	Parameter    // a value that depends on no row: a parameter, or a hole that can only be a value
+	Unread       // anything: a hole or unknown syntax that could hide a filter or a column
+
+	And // of any number of Args
+	Or
+	Not
+	Equal
+	NotEqual
+	Less
+	LessOrEqual
+	Same    // IS NOT DISTINCT FROM, which also stands for IS NULL and IS TRUE
+	In      // Args[0] equals one of the others
+	Between // Args[0] is from Args[1] to Args[2]
+	Match   // some other test of its Args that is NULL if one of them is, such as LIKE
+
+	Case     // condition, result, condition, result, ..., else
+	Coalesce // the first that is not NULL
+	NullIf
+	Cast      // to the type Name
+	Part      // the field Name of a struct or JSON value
+	Compose   // a struct or object, with its keys in Keys
+	Func      // any other function or operator
+	Aggregate // also a window function, if Window is set
+
+	Scalar // the value of the subquery Sub
+	Exists
+	InRows // Args[0] is among the rows of Sub
+)
+
+// An Expr is an expression.
+type Expr struct {
+	Op Op
+	// Strict marks a Func that is NULL if any argument is.
+	Strict bool
+	// Bracketed is set if the expression stands in brackets of its own.
+	Bracketed bool
+	Span      ast.Span
+	Name      string
+	Args      []*Expr
+	Constant  Constant
+	Keys      []string
+
+	// Column is what a Ref refers to. Targets are the ranges that it may be
+	// read from; there are none if it is an alias in the same select list.
+	Column  *Column
+	Targets []*Range
+
+	Filter *Expr // an aggregate's condition
+	Window *Window
+	Sub    *Subquery
+}
+
+// A Constant is a literal value.
+type Constant struct {
+	Kind ast.LiteralKind
+	Text string
+}
+
+// A Subquery is a relation inside an expression.
+type Subquery struct {
+	Rel Rel
+	// Outer holds its references to the columns of enclosing queries.
+	Outer []*Expr
+}
+
+// A Window puts rows in order within groups.
+type Window struct {
+	Span      ast.Span
+	Partition []*Expr
+	Order     []*Expr
+	// Descending is the direction of the first sort key.
+	Descending bool
+	// Grouping is set if the order is that of a plain aggregate such as max_by,
+	// whose groups are those of its select.
+	Grouping bool
+	// Picks is set if only the first row of each group is used.
+	Picks bool
+}
+
+// Children yields the expressions directly inside e. For a subquery they include
+// its references to outer columns, and nothing else of it.
+func (e *Expr) Children() iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) {
+		each := func(list []*Expr) bool {
+			for _, child := range list {
+				if !yield(child) {
+					return false
+				}
+			}
+			return true
+		}
+		_ = each(e.Args) &&
+			(e.Filter == nil || yield(e.Filter)) &&
+			(e.Window == nil || each(e.Window.Partition) && each(e.Window.Order)) &&
+			(e.Sub == nil || each(e.Sub.Outer))
+	}
+}
+
+// Walk calls visit for e and, while it returns true, for the expressions inside.
+// A nil expression is skipped.
+func (e *Expr) Walk(visit func(*Expr) bool) {
+	if e == nil || !visit(e) {
+		return
+	}
+	for child := range e.Children() {
+		child.Walk(visit)
+	}
+}
+
+// Conjuncts returns the conditions that must all hold for e to hold.
+func (e *Expr) Conjuncts() []*Expr {
+	if e == nil {
+		return nil
+	}
+	if e.Op != And {
+		return []*Expr{e}
+	}
+	var all []*Expr
+	for _, arg := range e.Args {
+		all = append(all, arg.Conjuncts()...)
+	}
+	return all
+}
+
+// IsNull reports whether e is the constant NULL.
+func (e *Expr) IsNull() bool { return e.Op == Const && e.Constant.Kind == ast.Null }
+
+// IsAlias reports whether e refers to an item of its own select list.
+func (e *Expr) IsAlias() bool { return e.Op == Ref && len(e.Targets) == 0 && e.Column.Expr != nil }
+
+// Groups reports whether e is an aggregate that collapses its select's rows.
+func (e *Expr) Groups() bool { return e.Op == Aggregate && (e.Window == nil || e.Window.Grouping) }

@@ -1,0 +1,123 @@
+package plan
+
+import "github.com/tombcheck/tombcheck/lint/ast"
+
+// A Rel is a relational operator: a [*Scan], [*Select], [*SetOp], [*Rename] or
+// [*Generated]. Every reference to a CTE shares its Rel.
+type Rel interface{ Output() *Shape }
+
+// Out holds an operator's columns.
+type Out struct{ Shape *Shape }
+
+// Output returns the operator's columns.
+func (o Out) Output() *Shape { return o.Shape }
+
+// A Scan reads a table.
+type Scan struct {
+	Out
+	Table *Table
+	Span  ast.Span // of the name
+	// Self is set if the statement reads the table that it fills.
+	Self bool
+}
+
+// Generated yields rows that come from no table: VALUES, a table function, the
+// inner reference of a recursive CTE, or something that could not be read.
+type Generated struct {
+	Out
+	Args []*Expr
+}
+
+// A Rename gives its input's columns other names. A column that is not in Names
+// keeps its own.
+type Rename struct {
+	Out
+	Input Rel
+	Names map[string]string
+}
+
+// A SetOp combines branches whose columns already have the names of the result.
+type SetOp struct {
+	Out
+	Kind     ast.SetKind
+	Branches []Rel
+}
+
+// A Select joins, filters, groups and projects, in that order.
+type Select struct {
+	Out
+	From   *From // nil without a FROM clause
+	Ranges []*Range
+	// FromEnd is the offset after the FROM clause, where a WHERE clause can go.
+	FromEnd int
+	Where   *Expr
+	// Grouped is set if it has GROUP BY or an aggregate.
+	Grouped    bool
+	GroupBy    []*Expr
+	Having     *Expr
+	Qualify    *Expr
+	DistinctOn *Window
+	// Items are the columns that it computes or names, and Stars bring the rest.
+	Items []*Column
+	Stars []Star
+	// Others are expressions that decide rows in ways that are not modelled,
+	// such as CONNECT BY.
+	Others []*Expr
+	// Unread is set if a hole or unknown syntax could be one more clause.
+	Unread bool
+}
+
+// A Star passes on the columns of one range.
+type Star struct {
+	Range  *Range
+	Except []string
+}
+
+// A Range is one entry of a FROM clause.
+type Range struct {
+	Name string // the alias, or the table's own name
+	Rel  Rel
+	Span ast.Span
+	// Alias is the span of its alias, if it has one.
+	Alias ast.Span
+}
+
+// A From is a range or a join.
+type From struct {
+	Range *Range // nil for a join
+
+	Kind        ast.JoinKind
+	Left, Right *From
+	On          *Expr
+	Using       bool // On was written as USING or NATURAL
+}
+
+// Ranges returns the ranges under f, from left to right.
+func (f *From) Ranges() []*Range { return f.appendRanges(nil) }
+
+func (f *From) appendRanges(ranges []*Range) []*Range {
+	if f.Range != nil {
+		return append(ranges, f.Range)
+	}
+	return f.Right.appendRanges(f.Left.appendRanges(ranges))
+}
+
+// ScanOf returns the scan whose rows rel passes on, looking through CTEs and
+// subqueries that read nothing else. It returns nil if there is no single one.
+func ScanOf(rel Rel) *Scan {
+	for {
+		switch r := rel.(type) {
+		case *Scan:
+			return r
+		case *Rename:
+			rel = r.Input
+		case *Select:
+			if len(r.Ranges) != 1 {
+				return nil
+			}
+			rel = r.Ranges[0].Rel
+		default:
+			return nil
+		}
+	}
+}
