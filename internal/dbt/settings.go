@@ -8,7 +8,6 @@ import (
 	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/suggest"
 	"github.com/tombcheck/tombcheck/internal/unit"
-	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -62,7 +61,7 @@ func applySetting(t *unit.Table, key string, value jinja.Value, at facts.Locatio
 		if modes := []string{"soft", "history", "log", "hard", "none"}; !slices.Contains(modes, mode) {
 			return fmt.Errorf("unknown delete mode %q: %s", mode, suggest.Hint(mode, modes))
 		}
-		t.Settings.Deletes = config.DeleteMode(mode)
+		t.Settings.Deletes = facts.DeleteMode(mode)
 	default:
 		return fmt.Errorf("unknown key %q: %s", key, suggest.Hint(key, []string{"loader", "markers", "live", "deletes", "keep_deleted"}))
 	}

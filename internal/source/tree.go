@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -34,6 +36,18 @@ func (t *Tree) Read(path string) (*facts.File, error) {
 		return &facts.File{Path: path, Text: text}, err
 	}))
 	return read.(func() (*facts.File, error))()
+}
+
+// Files returns the files that have been read, in order of path.
+func (t *Tree) Files() []*facts.File {
+	var files []*facts.File
+	t.files.Range(func(_, read any) bool {
+		file, _ := read.(func() (*facts.File, error))()
+		files = append(files, file)
+		return true
+	})
+	slices.SortFunc(files, func(a, b *facts.File) int { return strings.Compare(a.Path, b.Path) })
+	return files
 }
 
 // ReadText returns the text of a file of at most limit bytes. Its errors name

@@ -61,23 +61,10 @@ type Table struct {
 	Loader  string   // it has this loader's marker
 	Markers []string // these columns are markers
 	Live    string   // a SQL condition that holds for live rows only
-	Deletes DeleteMode
+	Deletes facts.DeleteMode
 	// Location is where the settings were written.
 	Location facts.Location
 }
-
-// A DeleteMode is what happens in a table when its source deletes a row. The
-// zero value is unknown.
-type DeleteMode string
-
-// The delete modes.
-const (
-	SoftDeletes    DeleteMode = "soft"    // the row is flagged
-	HistoryDeletes DeleteMode = "history" // its last version is closed
-	LogDeletes     DeleteMode = "log"     // a delete event is appended
-	HardDeletes    DeleteMode = "hard"    // the row is removed
-	NoDeletes      DeleteMode = "none"    // rows are never deleted
-)
 
 // PII says what personal data is, and where it may be.
 type PII struct {

@@ -123,8 +123,8 @@ func (d *decoder) suppression(n *yaml.Node, name string, s *Suppression) {
 
 func verbatim(s string) (string, error) { return s, nil }
 
-func parseDeleteMode(name string) (DeleteMode, error) {
-	return oneOf("delete mode", name, SoftDeletes, HistoryDeletes, LogDeletes, HardDeletes, NoDeletes)
+func parseDeleteMode(name string) (facts.DeleteMode, error) {
+	return oneOf("delete mode", name, facts.SoftDeletes, facts.HistoryDeletes, facts.LogDeletes, facts.HardDeletes, facts.NoDeletes)
 }
 
 func parsePattern(s string) (Pattern, error) {

@@ -96,7 +96,7 @@ func TestParseEveryKey(t *testing.T) {
 			{c.Exclude, []string{"legacy", "old/*.sql"}},
 			{c.Catalog + " " + c.Baseline, "target/catalog.json known.json"},
 			{c.Tables["café.*"].Loader + " " + c.Tables["café.*"].Location.Text(), "fivetran café.*"},
-			{users, config.Table{Markers: []string{"deleted_at"}, Live: "status <> 'DELETED'", Deletes: config.SoftDeletes, Location: users.Location}},
+			{users, config.Table{Markers: []string{"deleted_at"}, Live: "status <> 'DELETED'", Deletes: facts.SoftDeletes, Location: users.Location}},
 			{users.Location.String(), "c.yml:10:3"},
 			{[]config.Patterns{c.Facts, c.KeepDeleted, c.RequireSoftDelete}, []config.Patterns{{"fct_*", "orders"}, {"ledger"}, {"app.*"}}},
 			{c.PII, config.PII{

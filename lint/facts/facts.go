@@ -1,5 +1,211 @@
-// Package facts holds what the analysis knows about a project.
+// Package facts holds what the analysis knows about a project: its relations and
+// queries, which rows can reach each of them, and where each column comes from.
+//
+// Facts are read-only once a run has made them. Column names are in lower case.
+// Later releases may add fields and constants.
 package facts
 
+import (
+	"slices"
+
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
+
 // A Project is everything under one root.
-type Project struct{}
+type Project struct {
+	// Relations and Queries are in dependency order, as far as cycles allow.
+	Relations []*Relation
+	Queries   []*Query
+}
+
+// A Kind says what fills a relation.
+type Kind uint8
+
+// The kinds of relation.
+const (
+	External    Kind = iota // a table that is filled from outside, or by INSERT and MERGE
+	SourceTable             // a table of a dbt source
+	Seed
+	Model // a dbt model, or a table or view that a query defines
+	Snapshot
+	Opaque // built by code that is not SQL, such as a Python model
+)
+
+// A Layer is the part of a warehouse that a relation or query belongs to, by its
+// name, its folder or configuration.
+type Layer uint8
+
+// The layers.
+const (
+	OtherLayer Layer = iota
+	Staging
+	Fact
+)
+
+// A Relation is a table, view or model.
+type Relation struct {
+	Kind Kind
+	// Name is what the project calls it: a model's name, source_name.table, or
+	// the name that SQL gives it.
+	Name string
+	// Database, Schema and Identifier are its name in the warehouse. A part that
+	// is not known is empty.
+	Database, Schema, Identifier string
+	// Location is where it is declared or built; nowhere if it is only ever named.
+	Location Location
+	// DDL is its name in a CREATE TABLE that lists its columns, if there is one.
+	DDL       Location
+	Temporary bool
+	Layer     Layer
+	Source    *Source
+	// Build is how it is materialised. Outside dbt only Materialized is set.
+	Build Build
+	// Key is its primary key, or a key that tests declare unique.
+	Key []string
+
+	// Columns are those that it is known to have; all of them if Complete.
+	Columns  []*Column
+	Complete bool
+
+	// Markers are its own delete markers, as opposed to those that flow into it.
+	Markers []*Marker
+	// Deletes is what a delete at its source does to it.
+	Deletes DeleteMode
+	// KeepsDeleted is set if it is configured or named to keep deleted rows.
+	KeepsDeleted bool
+	// Holds lists the markers, its own and those of its ancestors, whose deleted
+	// or superseded rows can be in it.
+	Holds []*Marker
+
+	Writers   []*Query // the queries that fill it, one for each variant
+	Readers   []*Query
+	Parents   []*Relation
+	Children  []*Relation
+	Exposures []Exposure
+}
+
+// Names returns the names that a configuration pattern can match.
+func (r *Relation) Names() []string {
+	names := []string{r.Name}
+	if qualified := r.QualifiedName(); qualified != "" && qualified != r.Name {
+		names = append(names, qualified)
+	}
+	return names
+}
+
+// QualifiedName returns the known parts of its warehouse name, joined by dots.
+func (r *Relation) QualifiedName() string {
+	name := r.Identifier
+	for _, part := range []string{r.Schema, r.Database} {
+		if part != "" && name != "" {
+			name = part + "." + name
+		}
+	}
+	return name
+}
+
+// Unknown reports whether it is filled from outside and nothing is known of its
+// deletes: it has no marker, no column list and no declared delete mode.
+func (r *Relation) Unknown() bool {
+	if r.Kind > SourceTable || r.Identifier == "" && r.Source == nil || r.Temporary || r.Complete || r.Deletes != "" || len(r.Writers) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(r.Markers, func(m *Marker) bool { return m.Proof > Possible })
+}
+
+// Column returns the known column with the given lower-case name, or nil.
+func (r *Relation) Column(name string) *Column {
+	for _, c := range r.Columns {
+		if c.Name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+// A DeleteMode is what happens in a table when its source deletes a row. The
+// zero value is unknown.
+type DeleteMode string
+
+// The delete modes.
+const (
+	SoftDeletes    DeleteMode = "soft"    // the row is flagged
+	HistoryDeletes DeleteMode = "history" // its last version is closed
+	LogDeletes     DeleteMode = "log"     // a delete event is appended
+	HardDeletes    DeleteMode = "hard"    // the row is removed
+	NoDeletes      DeleteMode = "none"    // rows are never deleted
+)
+
+// A Purpose is what a query is for.
+type Purpose uint8
+
+// The purposes of a query.
+const (
+	AdHoc   Purpose = iota // shows rows to whoever runs it
+	BI                     // shows rows in a dashboard, explore or report
+	Defines                // builds Target
+	Writes                 // adds rows to Target, by INSERT or MERGE
+	Updates                // changes rows of Target; its columns are the assignments
+	Deletes                // removes rows of Target
+	Probes                 // gives a script a value, such as the condition of an IF
+)
+
+// A Query is one statement in one variant of a model, script or BI file.
+type Query struct {
+	Purpose Purpose
+	// Name is its target's name, or that of its file if it is the only query there.
+	Name     string
+	Location Location // its first line
+	Dialect  ast.Dialect
+	Layer    Layer
+	Target   *Relation
+	// Incremental is set for the variant that an incremental run executes.
+	Incremental bool
+	Build       Build
+	// Endpoint is set if nothing in the project reads its rows.
+	Endpoint bool
+	// KeepsDeleted is set if it is configured or named to keep deleted rows.
+	KeepsDeleted bool
+	// DeleteStep is set if a hook or a MERGE action removes rows from the target,
+	// or if a hook that might could not be read.
+	DeleteStep bool
+	// PicksLatest is set if it keeps the latest row of each group, of any table.
+	PicksLatest bool
+	// Partial is set if some of it could not be read.
+	Partial bool
+
+	Reads   []*Read
+	Columns []*Column
+	// Stars are the stars through which whole tables reach its output.
+	Stars []Star
+	// Matches are the pairs of columns that it joins on.
+	Matches []Match
+
+	// Flows say what becomes of each marker that it reads.
+	Flows []*Flow
+	Tests []*Test
+	Picks []*Pick
+}
+
+// A Read is one reference to a relation.
+type Read struct {
+	Relation *Relation
+	Location Location
+	// Joined is set if it stands on the right of a join, and JoinedToFact if the
+	// other side of a join that it is in reads a fact.
+	Joined, JoinedToFact bool
+	// Filtered is set if some condition other than a join key tests its columns.
+	Filtered bool
+	// Unscreened is set if a suppression model is configured, and this reference
+	// can bring rows to the output without an anti-join on it.
+	Unscreened bool
+}
+
+// A Star is a star that expands a relation.
+type Star struct {
+	Relation *Relation
+	Location Location
+}
+
+// A Match says that a query pairs rows in which two columns are equal.
+type Match struct{ Left, Right *Column }

@@ -106,3 +106,9 @@ func (l Location) String() string {
 	start, _ := l.Range()
 	return fmt.Sprintf("%s:%d:%d", l.Path(), start.Line, start.Column)
 }
+
+// An Edit replaces the text at a location.
+type Edit struct {
+	Location Location
+	NewText  string
+}

@@ -1,0 +1,194 @@
+// Package flow works out which rows and which columns reach each relation.
+//
+// It finds the markers of every table from the whole project's evidence, then
+// walks the tables in dependency order and summarises each once: as traces, which
+// follow a marker's rows, and as columns with their lineage.
+package flow
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/marker"
+	"github.com/tombcheck/tombcheck/internal/ordered"
+	"github.com/tombcheck/tombcheck/internal/plan"
+	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+type analysis struct {
+	config  *config.Config
+	tables  map[*plan.Table]*table
+	project *facts.Project
+	// owners finds the query that a table reference is in.
+	owners map[*facts.Read]*facts.Query
+}
+
+// A table is a relation with what its readers need to know of it.
+type table struct {
+	*facts.Relation
+	plan    *plan.Table
+	markers []*marker.Marker
+	// traces follow the markers that can still be tested in it, or whose deleted
+	// rows were removed on the way.
+	traces []trace
+	// hidden are the markers whose deleted rows are in it with nothing to show them.
+	hidden []*facts.Marker
+
+	declared map[string]*unit.Column
+	// columns holds every column that was asked for, and listed those that it is known to have.
+	columns map[string]*facts.Column
+	listed  map[string]bool
+	// denied are the columns that are declared not to be personal, and derived those
+	// that cannot be, whatever they are renamed to.
+	denied, derived map[string]bool
+
+	// read is set if some other statement reads it.
+	read bool
+	// screened is set if all its rows have passed the suppression model.
+	screened bool
+}
+
+// Analyze returns the facts about a plan. Markers that are proven in previous,
+// which may be nil, stay proven. The error is about a table's settings.
+func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous *facts.Project) (*facts.Project, error) {
+	a := &analysis{
+		config: cfg, project: &facts.Project{},
+		tables: make(map[*plan.Table]*table, len(p.Tables)), owners: map[*facts.Read]*facts.Query{},
+	}
+	earlier := provenMarkers(previous)
+	for _, t := range p.Tables {
+		if err := a.declare(t, earlier); err != nil {
+			return nil, err
+		}
+	}
+	a.link(p)
+	for _, t := range p.Tables {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		a.summarise(a.tables[t])
+	}
+	for _, s := range p.Statements {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if s.Verb != plan.Define && s.Verb != plan.Write {
+			a.analyse(s)
+		}
+	}
+	return a.project, nil
+}
+
+func provenMarkers(p *facts.Project) map[string][]*facts.Marker {
+	proven := map[string][]*facts.Marker{}
+	if p == nil {
+		return proven
+	}
+	for _, r := range p.Relations {
+		for _, m := range r.Markers {
+			if name := strings.ToLower(r.Name); m.Proof == facts.Proven {
+				proven[name] = append(proven[name], m)
+			}
+		}
+	}
+	return proven
+}
+
+// declare makes a table's relation and finds its own markers.
+func (a *analysis) declare(p *plan.Table, earlier map[string][]*facts.Marker) error {
+	t := &table{
+		Relation: a.relation(p), plan: p, declared: make(map[string]*unit.Column, len(p.Columns)),
+		columns: map[string]*facts.Column{}, listed: map[string]bool{}, denied: map[string]bool{}, derived: map[string]bool{},
+	}
+	for i, c := range p.Columns {
+		t.declared[strings.ToLower(c.Name)] = &p.Columns[i]
+	}
+	settings := p.Settings
+	if configured, ok := config.Lookup(a.config.Tables, t.Names()...); ok && !settings.Location.IsValid() {
+		settings = configured
+	}
+	var err error
+	if t.markers, err = marker.Find(p, settings, earlier[strings.ToLower(p.Name)]); err != nil {
+		return fmt.Errorf("%s: %w", settings.Location, err)
+	}
+	for _, m := range t.markers {
+		m.Table = t.Relation
+		t.Markers = append(t.Markers, m.Marker)
+		t.traces = append(t.traces, start(m))
+	}
+	t.Deletes = deleteMode(t.Relation, settings)
+	a.tables[p] = t
+	a.project.Relations = append(a.project.Relations, t.Relation)
+	return nil
+}
+
+// link records which relations are built from which, and who else uses them.
+func (a *analysis) link(p *plan.Project) {
+	linked := map[[2]*table]bool{}
+	connect := func(from, to *plan.Table) {
+		parent, child := a.tables[from], a.tables[to]
+		parent.read = true
+		if child != nil && !linked[[2]*table{parent, child}] {
+			linked[[2]*table{parent, child}] = true
+			parent.Children, child.Parents = append(parent.Children, child.Relation), append(child.Parents, parent.Relation)
+		}
+	}
+	for _, s := range p.Statements {
+		for _, scan := range s.Scans {
+			switch {
+			case scan.Table == s.Target:
+			case s.Verb == plan.Delete:
+				connect(scan.Table, nil)
+			default:
+				connect(scan.Table, s.Target)
+			}
+		}
+	}
+	for _, t := range p.Tables {
+		for _, input := range t.Inputs {
+			connect(input, t)
+		}
+	}
+	for _, e := range p.Exposures {
+		for _, t := range e.Reads {
+			a.tables[t].Exposures = append(a.tables[t].Exposures, e.Exposure)
+		}
+	}
+}
+
+// summarise analyses the queries that fill a table, and merges their results.
+func (a *analysis) summarise(t *table) {
+	var arriving []trace
+	var outputs [][]*facts.Column
+	t.screened = len(t.plan.Writers) > 0
+	for _, s := range t.plan.Writers {
+		if s.Rel == nil {
+			continue
+		}
+		q := a.analyse(s)
+		outputs = append(outputs, q.Columns)
+		t.Writers, t.hidden = append(t.Writers, q.Query), append(t.hidden, q.hidden...)
+		t.screened = t.screened && !slices.ContainsFunc(q.Reads, func(r *facts.Read) bool { return r.Unscreened })
+		arriving = append(arriving, q.passedOn...)
+	}
+	a.listColumns(t, outputs)
+	// A column that is one of the table's own markers speaks for whatever was copied into it.
+	arriving = slices.DeleteFunc(arriving, func(tr trace) bool {
+		return slices.ContainsFunc(t.markers, func(m *marker.Marker) bool { return tr.carrier(m.Columns[0]) != nil })
+	})
+	t.traces = merged(append(t.traces, arriving...))
+	t.hidden = ordered.Distinct(t.hidden)
+	t.Holds = slices.Clone(t.hidden)
+	for i := range t.traces {
+		tr := &t.traces[i]
+		tr.assumeNotNull(t.plan)
+		if tr.holdsGone() && tr.marker.Proof > facts.Possible {
+			t.Holds = append(t.Holds, tr.marker.Marker)
+		}
+	}
+	t.Holds = ordered.Distinct(t.Holds)
+}

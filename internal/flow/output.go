@@ -1,0 +1,202 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/ordered"
+	"github.com/tombcheck/tombcheck/internal/plan"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// finish turns the traces at the query's output into flows, and keeps those that
+// its target's readers need.
+func (q *query) finish(traces []trace) {
+	purged := q.applyHooks(traces)
+	var rescreened []*facts.Marker
+	for _, t := range traces {
+		if t.role != facts.Drives && t.states()&^facts.Padded == facts.Deleted {
+			rescreened = append(rescreened, t.marker.Marker)
+		}
+	}
+	for _, p := range q.Picks {
+		p.Rescreened = slices.Contains(rescreened, p.Marker)
+	}
+	for i, t := range traces {
+		t.settled = t.settled || slices.Contains(rescreened, t.marker.Marker)
+		flow := q.flow(t)
+		flow.Stranded = !purged.own[i] && !purged.blindly && q.strands(t)
+		q.Flows = append(q.Flows, flow)
+		q.passOn(t, flow)
+	}
+	for _, scan := range q.stmt.Scans {
+		if !scan.Self {
+			q.hidden = append(q.hidden, q.tables[scan.Table].hidden...)
+		}
+	}
+	q.hidden = ordered.Distinct(q.hidden)
+}
+
+func (q *query) flow(t trace) *facts.Flow {
+	flow := &facts.Flow{
+		Marker: t.marker.Marker, Read: t.entry.read, Role: t.role, Fate: q.fate(t), States: t.states(),
+		Removal: t.removal, Picked: t.picked, Snapshotted: t.snapshotted,
+	}
+	for _, c := range t.carriers {
+		if i := slices.IndexFunc(q.Columns, func(column *facts.Column) bool { return column.Name == c.name }); i >= 0 && t.tells(c) {
+			flow.Carriers = append(flow.Carriers, q.Columns[i])
+		}
+	}
+	for _, c := range t.entry.carriers {
+		if t.tells(c) {
+			flow.Entered = append(flow.Entered, c.name)
+		}
+	}
+	template := q.liveTemplate(t)
+	flow.Live = q.spell(template, "")
+	if flow.Fate == facts.Lost {
+		flow.AddFilter = q.addFilter(t.entry.scan, template)
+	}
+	flow.Trail = t.entry.trail()
+	return flow
+}
+
+func (q *query) fate(t trace) facts.Fate {
+	states := t.states()
+	menu := q.stmt.Unit.Menu
+	switch {
+	case !states.Has(gone):
+		return facts.Removed
+	case t.uncertain:
+		return facts.Uncertain
+	case t.settled || !states.Has(facts.Live|facts.LiveNull):
+		return facts.Decided
+	case menu:
+		return facts.Lost
+	case slices.ContainsFunc(t.carriers, t.tells) && (t.named || !q.Endpoint || q.Purpose == facts.Writes):
+		return facts.Carried
+	case t.tested || t.named && len(t.carriers) > 0 || q.KeepsDeleted:
+		return facts.Decided
+	case q.target != nil && q.target.Kind == facts.Snapshot:
+		return facts.Decided
+	}
+	return facts.Lost
+}
+
+// passOn keeps a trace for the target's readers, if it can still matter to them.
+func (q *query) passOn(t trace, flow *facts.Flow) {
+	if q.target == nil {
+		return
+	}
+	held := t.holdsGone()
+	if flow.Stranded || held && len(t.carriers) == 0 && t.marker.Proof > facts.Possible {
+		q.hidden = append(q.hidden, t.marker.Marker)
+	}
+	if len(t.carriers) == 0 && (held || t.role == facts.Lookup || t.marker.Versions) {
+		return
+	}
+	// A loss is reported once, where it happens.
+	t.settled = t.settled || held && !slices.ContainsFunc(t.carriers, t.tells)
+	t.snapshotted = t.snapshotted || q.target.Kind == facts.Snapshot
+	t.tested, t.counted, t.latest = false, false, nil
+	t.entry = &entry{read: t.entry.read, from: t.entry.from}
+	q.passedOn = append(q.passedOn, t)
+}
+
+// A purge says what a model's hooks delete.
+type purge struct {
+	// own marks the traces whose deleted rows a hook removes by their marker.
+	own []bool
+	// blindly is set if a hook deletes rows by some other condition.
+	blindly bool
+}
+
+// applyHooks applies the DELETEs that run after a model to the traces in it.
+func (q *query) applyHooks(traces []trace) purge {
+	s := q.stmt
+	p := purge{own: make([]bool, len(traces)), blindly: s.Deletes || s.UnreadHook || slices.ContainsFunc(s.PreHooks, deletes)}
+	for _, hook := range s.PostHooks {
+		sel, ok := hook.Rel.(*plan.Select)
+		if !ok || !deletes(hook) {
+			continue
+		}
+		inHook := *q
+		inHook.stmt = hook
+		b, byMarker := &block{query: &inHook, sel: sel}, false
+		for i := range traces {
+			v := &view{trace: traces[i], block: b, source: sel.Ranges[0]}
+			test := v.judge(sel.Where, facts.Hook)
+			if test == nil {
+				continue
+			}
+			byMarker, p.own[i] = true, p.own[i] || v.holdsGone()
+			v.drop(test, func(c int) bool { return len(sel.Ranges) == 1 && !v.eval(c, sel.Where).MayFail() })
+			traces[i] = v.trace
+		}
+		p.blindly = p.blindly || !byMarker
+	}
+	return p
+}
+
+// strands reports whether the query merges a trace's rows into an incremental
+// model without ever seeing that they were deleted.
+func (q *query) strands(t trace) bool {
+	if !q.Incremental || len(q.Build.UniqueKey) == 0 || t.removal == nil || t.holdsGone() || t.role == facts.Lookup {
+		return false
+	}
+	switch q.Build.Strategy {
+	case "insert_overwrite", "microbatch", "replace_where":
+		return false // a whole partition is written anew
+	}
+	table := t.marker.Table
+	if t.marker.Versions || t.snapshotted || t.marker.Proof != facts.Proven || table.Deletes == facts.HardDeletes || q.KeepsDeleted {
+		return false
+	}
+	key := q.keyColumns()
+	// A model keyed by the run's date adds a picture of each day, and past days are meant to stay.
+	if slices.ContainsFunc(key, func(c *facts.Column) bool { return c.RunTime }) {
+		return false
+	}
+	return t.role == facts.Drives || q.inGrain(key, t)
+}
+
+// keyColumns returns the output columns that the model's unique key names.
+func (q *query) keyColumns() []*facts.Column {
+	var key []*facts.Column
+	for _, part := range q.Build.UniqueKey {
+		names := strings.FieldsFunc(strings.ToLower(part), func(r rune) bool { return strings.ContainsRune(" ,()|'\"`", r) })
+		for _, c := range q.Columns {
+			if slices.Contains(names, c.Name) {
+				key = append(key, c)
+			}
+		}
+	}
+	return key
+}
+
+// inGrain reports whether a joined table's key is part of the model's, so that each
+// of the model's rows belongs to one row of it, as an order line does to its order.
+func (q *query) inGrain(key []*facts.Column, t trace) bool {
+	var origins []*facts.Column
+	for _, c := range key {
+		origins = append(origins, c.Origins()...)
+	}
+	identifies := func(columns []*facts.Column) bool {
+		return slices.ContainsFunc(columns, func(c *facts.Column) bool { return isKey(c, t.marker.Table) })
+	}
+	inKey := func(columns []*facts.Column) bool {
+		return slices.ContainsFunc(columns, func(c *facts.Column) bool { return slices.Contains(origins, c) })
+	}
+	if identifies(origins) {
+		return true
+	}
+	for _, read := range append(t.entry.trail(), t.entry.read) {
+		for _, m := range q.owners[read].Matches {
+			left, right := m.Left.Origins(), m.Right.Origins()
+			if identifies(left) && inKey(right) || identifies(right) && inKey(left) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,73 @@
+package marker
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// applicationForm returns the form that a column's name suggests, if it is a
+// name that applications give their soft-delete columns.
+func applicationForm(column string) (form, bool) {
+	if !strings.Contains(column, "del") && !strings.Contains(column, "discard") && !strings.Contains(column, "remove") {
+		return flag, false
+	}
+	switch strings.TrimSuffix(strings.ReplaceAll(column, "_", ""), "utc") {
+	case "deletedat", "deletedon", "deleteddate", "datedeleted", "deletedtime", "deleteddatetime", "deletedtimestamp",
+		"deletedts", "deleteat", "softdeletedat", "discardedat":
+		return stamp, true
+	case "deleted", "isdeleted", "isdelete", "isremoved", "isdiscarded", "softdeleted", "issoftdeleted",
+		"deletedflag", "deleteflag", "delflag":
+		return flag, true
+	}
+	return flag, strings.HasPrefix(column, "is_") && strings.HasSuffix(column, "_deleted") && !slices.Contains(words(column), "not")
+}
+
+// words splits a name at everything but letters and digits.
+func words(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// loaderNamed returns the writer that one of the words of a name selects, or nil.
+func loaderNamed(name string) *writer {
+	for _, word := range words(name) {
+		for i := range writers {
+			if slices.Contains(writers[i].loaders, word) {
+				return &writers[i]
+			}
+		}
+	}
+	return nil
+}
+
+// Loaders returns the names that configuration can give as a table's loader.
+func Loaders() []string {
+	var names []string
+	for _, w := range writers {
+		names = append(names, w.loaders...)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Sources returns where the entry for each known marker column was checked.
+func Sources() map[string]string {
+	sources := map[string]string{}
+	for _, w := range writers {
+		sources[w.column] = w.source
+	}
+	return sources
+}
+
+func (w *writer) hasCompanion(column string) bool {
+	return column != w.column && slices.ContainsFunc(w.companions, func(companion string) bool {
+		prefix, open := strings.CutSuffix(companion, "*")
+		return column == companion || open && strings.HasPrefix(column, prefix)
+	})
+}
+
+// IsCompanion reports whether a column is one that a loader adds beside its marker.
+func IsCompanion(column string) bool {
+	return column == "datastream_metadata" ||
+		slices.ContainsFunc(writers, func(w writer) bool { return !w.needsCompanion && w.hasCompanion(column) })
+}

@@ -1,0 +1,70 @@
+package facts
+
+// A Column is a column of a relation, or of a query's output.
+type Column struct {
+	// Name is empty for an expression that has none.
+	Name string
+	// Relation is the relation that it belongs to, or that its query fills.
+	Relation *Relation
+	// Location is the select item or star that outputs it, or else its declaration
+	// or a place that names it.
+	Location Location
+	// Starred is set if Location is a star.
+	Starred bool
+
+	// Declaration is its entry in YAML or DDL, if it has one.
+	Declaration Location
+	Type        string
+	NotNull     bool
+	Tests       []ColumnTest
+	// Tagged is set if its documentation says whether it is personal data.
+	Tagged bool
+
+	// Sources are the columns of other relations that its value is made from.
+	Sources []*Column
+	// Copy is set if its value is that of one of its sources, at most cast.
+	Copy bool
+	// Constant is set if its value is a literal, or NULL.
+	Constant bool
+	// RunTime is set if its value comes from the clock or from a parameter of the run.
+	RunTime bool
+
+	// Personal is nil unless it holds personal data.
+	Personal *Personal
+}
+
+// Origins returns the columns at the start of its lineage.
+func (c *Column) Origins() []*Column {
+	var origins []*Column
+	seen := map[*Column]bool{}
+	var walk func(*Column)
+	walk = func(c *Column) {
+		if seen[c] {
+			return
+		}
+		seen[c] = true
+		if len(c.Sources) == 0 {
+			origins = append(origins, c)
+		}
+		for _, source := range c.Sources {
+			walk(source)
+		}
+	}
+	walk(c)
+	return origins
+}
+
+// Personal describes the personal data in a column. If it holds several kinds,
+// this is the first raw one.
+type Personal struct {
+	// Category is a word such as "email", "phone" or "national-id".
+	Category string
+	// Raw is false if the value is hashed or otherwise pseudonymous.
+	Raw bool
+	// Origin is the column where the data first counts as personal, and Reason
+	// says why, as in "by its name".
+	Origin *Column
+	Reason string
+	// Via is the source column that brought it here; nil at the origin.
+	Via *Column
+}
