@@ -23,6 +23,8 @@ type Rule struct {
 	// YieldsTo names the rules that describe a fault better. A finding is dropped
 	// if one of them reports the same place at least as severely.
 	YieldsTo []string
+	// ReadsIgnores makes the rule run after all others, with [Pass.Ignores] set.
+	ReadsIgnores bool
 	// Run reports the rule's findings. It must not change the facts.
 	Run func(*Pass)
 }
@@ -37,6 +39,8 @@ func (r *Rule) Summary() string {
 type Pass struct {
 	Project *facts.Project
 	Config  *config.Config
+	// Ignores are the project's ignore comments, for a rule that asks for them.
+	Ignores []Ignore
 
 	findings []Finding
 }
@@ -82,7 +86,4 @@ type Fix struct {
 }
 
 // An Edit replaces the text at a location.
-type Edit struct {
-	Location facts.Location
-	NewText  string
-}
+type Edit = facts.Edit

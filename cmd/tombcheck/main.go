@@ -2,11 +2,14 @@
 // projects and BI files. Run "tombcheck --help" for its commands and flags.
 package main
 
-import "github.com/tombcheck/tombcheck/lint/cli"
+import (
+	"github.com/tombcheck/tombcheck/lint/cli"
+	"github.com/tombcheck/tombcheck/rules"
+)
 
 // version is set by the release build.
 var version string
 
 func main() {
-	cli.Command{Version: version}.Main()
+	cli.Command{Version: version, Rules: rules.All()}.Main()
 }

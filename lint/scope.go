@@ -1,0 +1,109 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/bind"
+	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/unit"
+	"github.com/tombcheck/tombcheck/internal/walk"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// A scope says which files a run reports on.
+type scope struct {
+	config *config.Config
+	paths  []string
+	// foreign files belong to installed packages, and disabled ones to no build.
+	foreign, disabled map[string]bool
+}
+
+func newScope(set unit.Set, cfg *config.Config, paths []string) scope {
+	s := scope{cfg, paths, map[string]bool{}, map[string]bool{}}
+	for _, path := range set.Disabled {
+		s.disabled[path] = true
+	}
+	for _, u := range set.Units {
+		s.foreign[u.Location.Path()] = u.Installed
+		delete(s.disabled, u.Location.Path()) // a file can hold two snapshots
+	}
+	return s
+}
+
+func (s scope) reports(path string) bool {
+	if s.foreign[path] || strings.Contains("/"+path, "/dbt_packages/") || s.config.Excludes(path) {
+		return false
+	}
+	return len(s.paths) == 0 || slices.ContainsFunc(s.paths, func(dir string) bool { return walk.Within(path, dir) })
+}
+
+func (s scope) coverage(set unit.Set, bound bind.Result, project *facts.Project) Coverage {
+	var c Coverage
+	files := map[string]bind.Coverage{}
+	for _, u := range set.Units {
+		if path, of := u.Location.Path(), bound.Coverage[u]; s.reports(path) {
+			file := files[path]
+			files[path] = bind.Coverage{Understood: file.Understood || of.Understood, Gaps: append(file.Gaps, of.Gaps...)}
+		}
+	}
+	for _, file := range files {
+		c.Gaps = append(c.Gaps, file.Gaps...)
+		switch {
+		case len(file.Gaps) == 0:
+			c.Analyzed++
+		case file.Understood:
+			c.Partial++
+		default:
+			c.Failed++
+		}
+	}
+	for _, gap := range set.Gaps {
+		if s.reports(gap.Location.Path()) {
+			c.Gaps = append(c.Gaps, gap)
+		}
+	}
+	slices.SortFunc(c.Gaps, func(a, b facts.Gap) int {
+		return cmp.Or(a.Location.Compare(b.Location), cmp.Compare(a.Reason, b.Reason))
+	})
+	c.Gaps = slices.Compact(c.Gaps)
+	for path := range s.disabled {
+		if s.reports(path) {
+			c.Disabled++
+		}
+	}
+	c.UnknownTables = s.unknownTables(project)
+	return c
+}
+
+func (s scope) unknownTables(project *facts.Project) []string {
+	var names []string
+	for _, r := range project.Relations {
+		if r.Unknown() && slices.ContainsFunc(r.Readers, func(q *facts.Query) bool { return s.reports(q.Location.Path()) }) {
+			names = append(names, r.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// ignores returns the ignore comments of every file that the run has read.
+func (s scope) ignores(tree *source.Tree, coverage Coverage) []*ignore {
+	unread := map[*facts.File]bool{}
+	for _, gap := range coverage.Gaps {
+		unread[gap.Location.File] = true
+	}
+	var all []*ignore
+	for _, file := range tree.Files() {
+		if s.disabled[file.Path] {
+			continue
+		}
+		for _, ig := range scanIgnores(file) {
+			ig.Untested = unread[file]
+			all = append(all, ig)
+		}
+	}
+	return all
+}

@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+func deleteFilterBeforeDedup() *lint.Rule {
+	return &lint.Rule{
+		Name:     "delete-filter-before-dedup",
+		Severity: config.Error,
+		Run: func(pass *lint.Pass) {
+			starved := map[*facts.Test]*facts.Pick{}
+			for _, q := range pass.Project.Queries {
+				for _, p := range q.Picks {
+					if p.Removal != nil && starved[p.Removal] == nil && needsDeletes(p) && !p.Rescreened && p.Marker.Proof == facts.Proven {
+						starved[p.Removal] = p
+					}
+				}
+			}
+			reportTests(pass, func(test *facts.Test) (lint.Finding, bool) {
+				p := starved[test]
+				if p == nil {
+					return lint.Finding{}, false
+				}
+				return lint.Finding{
+					Message:  "deleted rows of " + test.Marker.Table.Name + " come back as their last live version",
+					Label:    "removes the delete event",
+					Evidence: []lint.Step{{Location: p.Location, Message: "before this picks the latest version of each row"}},
+					Help:     "pick the latest row first, then filter",
+					Cause:    "dedup " + test.Marker.Column,
+					Fix:      fix("Filter after the latest row is picked", false, p.MoveAfter),
+				}, true
+			})
+		},
+	}
+}

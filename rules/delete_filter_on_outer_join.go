@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+func deleteFilterOnOuterJoin() *lint.Rule {
+	return &lint.Rule{
+		Name:     "delete-filter-on-outer-join",
+		Severity: config.Warning,
+		YieldsTo: []string{"wrong-delete-test"},
+		Run:      func(pass *lint.Pass) { reportTests(pass, describeOuterJoinFilter) },
+	}
+}
+
+func describeOuterJoinFilter(test *facts.Test) (lint.Finding, bool) {
+	if !test.RejectsUnmatched {
+		return lint.Finding{}, false
+	}
+	name := test.Read.Relation.Name
+	f := lint.Finding{
+		Message:  "this test also drops every row that has no match in " + name,
+		Label:    "turns the outer join into an inner one",
+		Evidence: []lint.Step{{Location: test.Read.Location, Message: name + " is optional here, so its columns can all be NULL"}},
+		Help:     "move the test to the join's ON clause, or write an inner join if that is meant",
+		Fix:      fix("Move the test to the join", false, test.MoveToJoin),
+	}
+	if !test.Arrives.Has(facts.Deleted | facts.Superseded) {
+		f.Help = "remove the test, as " + name + " has no deleted rows, or write an inner join if that is meant"
+	}
+	return f, true
+}

@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// markerEvidence says how a marker is known, and how its rows came to where they are.
+func markerEvidence(m *facts.Marker, trail []*facts.Read) []lint.Step {
+	column := m.Column
+	if m.Writer != "" {
+		column = m.Writer + "'s " + column
+	}
+	has := "has"
+	if m.Proof < facts.Proven {
+		has = "may have"
+	}
+	steps := []lint.Step{{Location: m.Evidence, Message: fmt.Sprintf("%s %s %s: %s", m.Table.Name, has, column, m.Reason)}}
+	for _, read := range trail {
+		steps = append(steps, lint.Step{Location: read.Location, Message: "its rows pass through here, from " + read.Relation.Name})
+	}
+	return steps
+}
+
+// personalEvidence follows a column's personal data from its origin.
+func personalEvidence(c *facts.Column) []lint.Step {
+	var steps []lint.Step
+	origin := c.Personal.Origin
+	for via := c.Personal.Via; via != nil && via != origin && via.Personal != nil && len(steps) < maxSteps; via = via.Personal.Via {
+		steps = append(steps, lint.Step{Location: via.Location, Message: "it passes through " + columnName(via)})
+	}
+	steps = append(steps, lint.Step{
+		Location: origin.Location,
+		Message:  fmt.Sprintf("%s is personal data (%s) %s", columnName(origin), c.Personal.Category, c.Personal.Reason),
+	})
+	slices.Reverse(steps)
+	return steps
+}
+
+// maxSteps bounds a list of evidence, since nobody reads more.
+const maxSteps = 20
+
+func columnName(c *facts.Column) string {
+	name := cmp.Or(c.Name, "an unnamed column")
+	if c.Relation == nil {
+		return name
+	}
+	return c.Relation.Name + "." + name
+}
+
+// subject returns what a message calls a query.
+func subject(q *facts.Query) string {
+	if q.Target != nil && q.Purpose != facts.BI || q.Layer == facts.Fact {
+		return q.Name
+	}
+	return "this query"
+}
+
+// list joins names for a message, and counts those past the first few.
+func list(names []string) string {
+	const shown = 6
+	switch n := len(names); {
+	case n <= 1:
+		return strings.Join(names, "")
+	case n > shown:
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), n-shown+1)
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
+
+// fix returns a fix, or nil if there are no edits.
+func fix(title string, safe bool, edits []facts.Edit) *lint.Fix {
+	if len(edits) == 0 {
+		return nil
+	}
+	return &lint.Fix{Title: title, Safe: safe, Edits: edits}
+}
+
+// oneLine returns SQL as it can stand in a sentence.
+func oneLine(sql string) string { return "`" + strings.Join(strings.Fields(sql), " ") + "`" }

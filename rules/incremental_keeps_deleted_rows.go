@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+func incrementalKeepsDeletedRows() *lint.Rule {
+	return &lint.Rule{
+		Name:     "incremental-keeps-deleted-rows",
+		Severity: config.Warning,
+		Run: func(pass *lint.Pass) {
+			reported := map[*facts.Relation]bool{}
+			for _, q := range pass.Project.Queries {
+				// One delete step mends the model, however many tables it misses deletes of.
+				if flow := strandedFlow(q); flow != nil && !reported[q.Target] {
+					reported[q.Target] = true
+					pass.Report(describeStranded(q, flow))
+				}
+			}
+		},
+	}
+}
+
+// strandedFlow returns the flow that best shows that a query misses deletes, or nil.
+func strandedFlow(q *facts.Query) *facts.Flow {
+	stranded := slices.DeleteFunc(slices.Clone(q.Flows), func(flow *facts.Flow) bool { return !flow.Stranded })
+	if len(stranded) == 0 {
+		return nil
+	}
+	return slices.MinFunc(stranded, func(a, b *facts.Flow) int { return int(a.Role) - int(b.Role) })
+}
+
+func describeStranded(q *facts.Query, flow *facts.Flow) lint.Finding {
+	m, removal := flow.Marker, flow.Removal
+	f := lint.Finding{
+		Location: removal.Site,
+		Message:  fmt.Sprintf("rows deleted from %s stay in the incremental model %s until a full refresh", m.Table.Name, q.Name),
+		Label:    "keeps the delete out of the merge",
+		Evidence: markerEvidence(m, flow.Trail),
+		Help:     "let deleted rows through on incremental runs, keep the marker in the output, and delete the marked rows in a post-hook",
+		Cause:    "stranded " + m.Table.Name,
+	}
+	if removal.Query != q {
+		how := "filters the deleted rows out here"
+		if removal.Clause == facts.Hook {
+			how = "purges the deleted rows in this hook"
+		}
+		f.Location, f.Label = flow.Read.Location, "deletes never arrive from here"
+		f.Evidence = append(f.Evidence, lint.Step{Location: removal.Site, Message: removal.Query.Name + " " + how})
+		f.Help = "add a post-hook that deletes the keys that are no longer in " + flow.Read.Relation.Name +
+			", or read from a model that keeps the marker and delete the marked rows"
+	}
+	return f
+}

@@ -1,0 +1,45 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+func nullUnsafeDeleteFlag() *lint.Rule {
+	return &lint.Rule{
+		Name:     "null-unsafe-delete-flag",
+		Severity: config.Warning,
+		YieldsTo: []string{"wrong-delete-test", "delete-filter-on-outer-join"},
+		Run:      func(pass *lint.Pass) { reportTests(pass, describeNullUnsafe) },
+	}
+}
+
+func describeNullUnsafe(test *facts.Test) (lint.Finding, bool) {
+	if test.DropsNull == 0 {
+		return lint.Finding{}, false
+	}
+	m := test.Marker
+	f := lint.Finding{
+		Message: fmt.Sprintf("this test takes live rows of %s for deleted when %s is NULL", m.Table.Name, m.Column),
+		Label:   "NULL is not treated as live here",
+		Help:    writeInstead(test),
+		Cause:   "null " + m.Column,
+		// After an outer join the null-safe form also admits the unmatched rows.
+		Fix: fix("Treat NULL as live", !test.Optional, test.Replace),
+	}
+	switch {
+	case m.Null == facts.SometimesNull && test.DropsNull.Has(facts.LiveNull):
+		f.Evidence = []lint.Step{{Message: m.Writer + " can leave " + m.Column + " NULL on live rows"}}
+	case test.DropsNull.Has(facts.Padded):
+		f.Message = fmt.Sprintf("this test also drops the rows that an earlier outer join found no %s for", m.Table.Name)
+		f.Evidence = []lint.Step{{Message: "the outer join leaves " + m.Column + " NULL on those rows"}}
+		f.Cause = "padded " + m.Table.Name
+	default:
+		f.Severity = config.Note
+		f.Evidence = []lint.Step{{Message: "no constraint or not_null test shows that " + m.Column + " is never NULL"}}
+	}
+	return f, true
+}

@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// reportTests reports the tests for which describe returns a finding. A test in
+// one of the project's macros is reported once, there, with its callers as evidence.
+func reportTests(pass *lint.Pass, describe func(*facts.Test) (lint.Finding, bool)) {
+	var findings []lint.Finding
+	callers := map[facts.Location][]lint.Step{}
+	for _, q := range pass.Project.Queries {
+		for _, test := range q.Tests {
+			f, faulty := describe(test)
+			if !faulty {
+				continue
+			}
+			if !f.Location.IsValid() {
+				f.Location = test.Location
+			}
+			f.Evidence = append(markerEvidence(test.Marker, test.Trail), f.Evidence...)
+			findings = append(findings, f)
+			call := lint.Step{Location: test.Site, Message: "the macro is called here"}
+			if known := callers[f.Location]; test.Site != test.Location && len(known) < maxSteps && !slices.Contains(known, call) {
+				callers[f.Location] = append(known, call)
+			}
+		}
+	}
+	for _, f := range findings {
+		f.Evidence = append(f.Evidence, callers[f.Location]...)
+		pass.Report(f)
+	}
+}
+
+// writeInstead advises a test's rewrite, or else the marker's own live test.
+func writeInstead(test *facts.Test) string {
+	if test.Rewrite != "" {
+		return "write " + oneLine(test.Rewrite)
+	}
+	return "live rows of " + test.Marker.Table.Name + " are those where " + oneLine(test.Marker.Live)
+}

@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+func undeclaredDeleteCapture() *lint.Rule {
+	return &lint.Rule{
+		Name:     "undeclared-delete-capture",
+		Severity: config.Warning,
+		Run: func(pass *lint.Pass) {
+			undeclared := map[*facts.Source][]string{}
+			for _, r := range pass.Project.Relations {
+				proven := slices.ContainsFunc(r.Markers, func(m *facts.Marker) bool { return m.Proof == facts.Proven })
+				if r.Source != nil && flagsDeletes(r.Source.Loader) && len(r.Readers) > 0 && !proven && !r.Complete && r.Deletes == "" {
+					undeclared[r.Source] = append(undeclared[r.Source], strings.TrimPrefix(r.Name, r.Source.Name+"."))
+				}
+			}
+			for source, tables := range undeclared {
+				slices.Sort(tables)
+				pass.Report(lint.Finding{
+					Location: source.Location,
+					Message:  fmt.Sprintf("%s loads %s, and nothing shows how deletes arrive in %s", source.Loader, source.Name, list(tables)),
+					Label:    "deleted rows may be flagged, removed or never noticed",
+					Evidence: []lint.Step{{Message: "tables: " + strings.Join(tables, ", ")}},
+					Help:     "list each table's marker under `columns:`, or declare `deletes: none` or `hard` under `meta.tombcheck`; `tombcheck audit` prints SQL to find out",
+				})
+			}
+		},
+	}
+}
+
+// flagsDeletes reports whether a loader flags deleted rows in some tables and not in others.
+func flagsDeletes(loader string) bool {
+	loader = strings.ToLower(loader)
+	return strings.Contains(loader, "fivetran") || strings.Contains(loader, "hevo")
+}

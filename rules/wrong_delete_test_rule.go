@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+func wrongDeleteTest() *lint.Rule {
+	return &lint.Rule{
+		Name:     "wrong-delete-test",
+		Severity: config.Error,
+		Run:      func(pass *lint.Pass) { reportTests(pass, describeMisreading) },
+	}
+}
+
+func describeMisreading(test *facts.Test) (lint.Finding, bool) {
+	column := test.Marker.Column
+	f := lint.Finding{Help: writeInstead(test)}
+	plain := false
+	switch test.Misreading {
+	case facts.NullTestOfFlag:
+		f.Message, f.Label = column+" is a flag, so a NULL test does not tell live rows from deleted ones", "live and deleted rows get the same answer"
+	case facts.TimeAsFlag:
+		f.Message, f.Label = column+" is a time, not a flag", "NULL on live rows, and no truth value on deleted ones"
+		plain = true
+	case facts.EqualsNull:
+		f.Message, f.Label = "a comparison of "+column+" with NULL is never true", "NULL for every row"
+		plain = true
+	case facts.NullAsDeleted:
+		f.Message, f.Label = "this counts live rows as deleted when "+column+" is NULL", "the fallback is the value of a deleted row"
+	case facts.NeverMatches:
+		f.Message, f.Label = column+" is never NULL in "+test.Marker.Table.Name+", so no row passes this test", "false for every row"
+	default:
+		return f, false
+	}
+	f.Fix = fix("Test the marker by its type", plain && !test.Optional, test.Replace)
+	return f, true
+}
