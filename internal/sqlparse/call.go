@@ -179,7 +179,7 @@ func (p *parser) argument(function string) ast.Arg {
 	}
 	start := p.pos
 	switch {
-	case p.atAny("select", "with"), p.at("from") && p.tokenAt(p.pos-1).closer > 0:
+	case p.at("select"), p.atWith(), p.at("from") && p.tokenAt(p.pos-1).closer > 0:
 		query := p.query()
 		arg.Value = &ast.Subquery{Span: query.Span, Query: query}
 	case p.at("table") && (p.isName(1) || p.peek(1) == "("):
@@ -234,6 +234,10 @@ func (p *parser) argumentClause(call *ast.Call, function string) bool {
 		call.OrderBy = p.orderList()
 	case p.acceptWords("partition", "by"):
 		call.Args = append(call.Args, ast.Arg{Value: p.expr()})
+	case function == "xmltable" && p.at("columns"):
+		for p.skipElement(); p.accept(","); {
+			p.skipElement()
+		}
 	case isDocumentFunction(function) && p.atAny("returning", "null", "absent", "error", "empty", "default", "true", "false", "unknown", "with", "without", "format", "omit", "keep", "columns", "as", "on", "by"):
 		p.documentOptions()
 	case p.acceptNullTreatment():
@@ -404,4 +408,26 @@ func asKeyword(arg *ast.Arg) bool {
 	}
 	arg.Value = &ast.Literal{Span: arg.Value.Pos(), Kind: ast.Keyword, Value: word}
 	return true
+}
+
+// withExpr reads BigQuery's WITH(name AS value, ..., result), as a call. Each
+// argument is a lambda over the names before it, so that they are not taken for columns.
+func (p *parser) withExpr() ast.Expr {
+	start := p.pos
+	p.seek(p.pos + 2)
+	var params []ast.Ident
+	var values []ast.Expr
+	for p.peek(1) == "as" {
+		params = append(params, p.ident())
+		p.next()
+		values = append(values, p.expr())
+		p.expect(",")
+	}
+	values = append(values, p.expr())
+	p.expect(")")
+	call := &ast.Call{Span: p.span(start), Name: p.impliedName("with", start)}
+	for i, value := range values {
+		call.Args = append(call.Args, ast.Arg{Value: &ast.Lambda{Span: call.Span, Params: params[:i:i], Body: value}})
+	}
+	return call
 }

@@ -78,7 +78,12 @@ func (p *parser) infixPrecedence() precedence {
 		return precNone
 	}
 	switch p.text {
-	case ",", ".", ":", "=>", "|>", "!", "\\", "->>":
+	case ",", ".", ":", "=>", "|>", "\\", "->>":
+		return precNone
+	case "!":
+		if p.peekAny(1, "in", "like", "between") {
+			return precCompare
+		}
 		return precNone
 	case ":=":
 		if p.peekKind(-1) != tokParam {
@@ -198,7 +203,7 @@ func cover(a, b ast.Span) ast.Span {
 }
 
 func (p *parser) comparison(x ast.Expr, start int) ast.Expr {
-	not := p.accept("not")
+	not := p.acceptAny("not", "!")
 	switch {
 	case p.at("is"):
 		return p.isTest(x, start)

@@ -45,8 +45,10 @@ func (p *parser) atClause() bool {
 // atQueryTail reports whether the word at the cursor ends a SELECT block.
 func (p *parser) atQueryTail() bool {
 	switch p.text {
-	case "union", "intersect", "except", "select", "with", "create":
+	case "union", "intersect", "except", "select", "create":
 		return true
+	case "with":
+		return p.peek(1) != "(" || p.peek(3) != "as"
 	case "minus", "inner", "left", "full", "outer":
 		return p.atSetOperator()
 	case "order", "sort", "cluster", "distribute":

@@ -113,7 +113,7 @@ func (p *parser) name() ast.Name {
 }
 
 // atMethod reports whether the ! of Snowflake's model!method(...) is at the cursor.
-func (p *parser) atMethod() bool { return p.at("!") && p.peekKind(1) == tokWord && p.peek(2) == "(" }
+func (p *parser) atMethod() bool { return p.at("!") && p.touches(0) && p.isName(1) && p.peek(2) == "(" }
 
 // tableName reads the name of a table or another object. A part that a
 // parameter supplies is not known, so it becomes a hole.

@@ -24,7 +24,9 @@ func (p *parser) postfixed() ast.Expr {
 func (p *parser) postfix(x ast.Expr, start int) ast.Expr {
 	switch p.text {
 	case "::":
-		p.next()
+		if p.next(); p.has(batches) && p.peek(1) == "(" { // a type's method, as in geography::Point(a, b, 4326)
+			return p.call(p.name(), start)
+		}
 		return p.cast(x, start)
 	case "?":
 		if p.acceptWords("?", "::") {

@@ -124,6 +124,15 @@ func (p *parser) keywordExpr() ast.Expr {
 		}
 	case "array", "struct", "map", "range":
 		return p.constructor()
+	case "with":
+		if next == "(" && p.peek(3) == "as" {
+			return p.withExpr()
+		}
+		p.expected("an expression")
+	case "collation":
+		if p.acceptWords("collation", "for") {
+			return p.call(p.impliedName("collation", start), start)
+		}
 	case "next":
 		if p.acceptWords("next", "value", "for") {
 			name := builtinName("nextval", p.span(start))
@@ -152,8 +161,11 @@ func (p *parser) plainWordExpr(next string) ast.Expr {
 	switch {
 	case isReserved(word) && (next != "." || !p.touches(1)), p.has(batches) && next != "(" && p.atNextStatement() && next != ":":
 		p.expected("an expression")
-	case next == "(":
+	case next == "(" && (!isLiteralType(word) || p.peekKind(2) != tokNumber || !p.atTypedLiteral()):
 		return p.specialCall()
+	case word[0] == '_' && p.peekKind(1) == tokString && isStringPrefix(word):
+		p.next()
+		return p.stringLiteral()
 	case isNiladic(word) && next != ".":
 		name := p.name()
 		return &ast.Call{Span: name.Span, Name: name}
@@ -169,6 +181,8 @@ func (p *parser) atTypedLiteral() bool {
 	switch p.peekKind(1) {
 	case tokString:
 		return true
+	case tokOpen:
+		return p.atAny("numeric", "decimal", "varchar", "timestamp") && p.tokenAt(p.after(p.pos+1)).kind == tokString
 	case tokHole:
 		return p.atAny("date", "timestamp") && p.peekAny(-1, "=", "<", ">", "<=", ">=", "between", "and")
 	}

@@ -31,7 +31,8 @@ func (p *parser) reshape(input ast.TableExpr, start int) ast.TableExpr {
 func (p *parser) heading() ast.Item {
 	start := p.pos
 	item := ast.Item{Expr: p.expr()}
-	if p.accept("as") || p.atImplicitAlias() && !p.atAny("for", "one", "all", "after", "pattern") || p.kind() == tokString {
+	nextClause := p.at("for") || p.atAny("one", "all", "after", "pattern") && !p.peekAny(1, ",", ")")
+	if p.accept("as") || p.atImplicitAlias() && !nextClause || p.kind() == tokString || p.kind() == tokNumber {
 		if p.kind() == tokNumber {
 			item.Alias = p.identAt(p.pos)
 			p.next()

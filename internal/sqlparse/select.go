@@ -91,7 +91,7 @@ func (p *parser) selectList() []ast.Item {
 			p.unread = append(p.unread, p.hole())
 			continue
 		}
-		if p.at("from") && len(items) == 0 && p.has(emptySelects) && (!p.trial || p.peek(-2) == "(") {
+		if (p.atAny("from", "where") || p.closesGroup()) && len(items) == 0 && p.has(emptySelects) && (!p.trial || p.peek(-2) == "(") {
 			break
 		}
 		items = append(items, p.selectItem())

@@ -231,6 +231,10 @@ func (p *parser) skipTableOptions() {
 			p.skip()
 		case p.atWords("for", "system_time") && p.peek(2) != "as":
 			p.systemTimeRange()
+		case p.at("watermark") && p.peek(2) == "delay":
+			p.seek(p.pos + 3)
+			p.expect("of")
+			p.operand()
 		case p.acceptTimeTravel():
 			p.operand()
 		default:

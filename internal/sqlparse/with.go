@@ -31,6 +31,9 @@ func (p *parser) with() []*ast.CTE {
 			p.next()
 			p.skip()
 		default:
+			if p.at("recursive") && p.startsCTE(p.pos+1) {
+				recursive = p.accept("recursive")
+			}
 			if cte := p.cte(recursive); cte != nil {
 				ctes = append(ctes, cte)
 			}
