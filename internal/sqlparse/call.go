@@ -97,7 +97,8 @@ func (p *parser) call(name ast.Name, start int) *ast.Call {
 	}
 	p.leadingArguments(call, function)
 	for !p.at(")") && p.err == nil {
-		if p.peek(1) != "by" && (!p.at("returning") || !isDocumentFunction(function)) {
+		startsWithClause := p.atWords("order", "by") || p.atWords("partition", "by") || p.at("returning") && isDocumentFunction(function)
+		if !startsWithClause {
 			call.Args = append(call.Args, p.argument(function))
 		}
 		for p.argumentClause(call, function) {
@@ -108,6 +109,9 @@ func (p *parser) call(name ast.Name, start int) *ast.Call {
 		}
 	}
 	p.expect(")")
+	if p.has(guessing) && p.at("(") && p.touches(0) { // an aggregate with parameters, as in quantile(0.5)(x)
+		call.Args = append(call.Args, parenList(p, (*parser).fieldValue)...)
+	}
 	p.markDatePart(call, function)
 	p.callClauses(call)
 	call.Span = p.span(start)
@@ -355,60 +359,6 @@ func (p *parser) windowSpec() *ast.Window {
 }
 
 func (p *parser) atFrame() bool { return p.atAny("rows", "range", "groups") }
-
-// markDatePart turns the argument that names a unit, and so is no column, into a keyword.
-func (p *parser) markDatePart(call *ast.Call, function string) {
-	n := len(call.Args)
-	if n < 2 {
-		return
-	}
-	switch function {
-	case "dateadd", "datediff", "datediff_big", "timeadd", "timediff", "timestampadd", "timestampdiff", "date_add", "date_bucket":
-		if n > 2 {
-			asKeyword(&call.Args[0])
-		}
-	case "date_part", "datepart", "datename", "datetrunc", "pgdate_part":
-		asKeyword(&call.Args[0])
-	case "date_trunc", "date_diff", "timestamp_diff":
-		unit := &call.Args[n-1]
-		_, quotedUnit := call.Args[0].Value.(*ast.Literal)
-		switch {
-		case function != "date_trunc" && n < 3:
-		case p.has(unitLast):
-			asKeyword(unit)
-		case !p.has(guessing):
-			asKeyword(&call.Args[0])
-		case !quotedUnit && !asKeyword(&call.Args[0]):
-			asKeyword(unit)
-		}
-	case "timestamp_trunc", "datetime_trunc", "time_trunc", "last_day", "ceil", "floor":
-		asKeyword(&call.Args[1])
-	case "datetime_diff", "time_diff":
-		asKeyword(&call.Args[n-1])
-	case "normalize", "normalize_and_casefold":
-		if column, ok := call.Args[1].Value.(*ast.Column); ok {
-			call.Args[1].Value = &ast.Literal{Span: column.Span, Kind: ast.Keyword, Value: strings.ToLower(column.Last())}
-		}
-	}
-}
-
-func asKeyword(arg *ast.Arg) bool {
-	var name ast.Name
-	switch x := arg.Value.(type) {
-	case *ast.Column:
-		name = x.Name
-	case *ast.Call:
-		if strings.EqualFold(x.Name.Last(), "week") { // week(monday)
-			name = x.Name
-		}
-	}
-	word := strings.ToLower(name.Last())
-	if len(name.Parts) != 1 || !isDatePart(word) && !isDatePartAbbreviation(word) {
-		return false
-	}
-	arg.Value = &ast.Literal{Span: arg.Value.Pos(), Kind: ast.Keyword, Value: word}
-	return true
-}
 
 // withExpr reads BigQuery's WITH(name AS value, ..., result), as a call. Each
 // argument is a lambda over the names before it, so that they are not taken for columns.

@@ -63,7 +63,7 @@ func (p *parser) atCommand() bool {
 
 // objectCommand reads the rest of a CREATE, ALTER or DROP whose object holds no query of ours.
 func (p *parser) objectCommand(start int) ast.Stmt {
-	if !isObjectKind(p.text) {
+	if !isObjectKind(p.text) && (p.kind() != tokHole || p.textAt(start) == "create") {
 		p.expected("a kind of object, such as TABLE")
 	}
 	if p.next(); p.atEnd() && !p.peekAny(-1, "secret", "key") {
@@ -87,7 +87,7 @@ func isObjectKind(word string) bool {
 		"capacity", "assignment", "project", "organization", "bi_capacity", "property", "library", "identity", "partition",
 		"assembly", "certificate", "master", "symmetric", "asymmetric", "column", "xml", "primary", "queue", "contract", "message",
 		"route", "endpoint", "workload", "availability", "stoplist", "logfile", "undo", "reference", "prepare", "all", "snapshot",
-		"mapping", "metadata", "branch", "integration", "widget", "mcp", "dcm", "agent":
+		"mapping", "metadata", "branch", "integration", "widget", "mcp", "dcm", "snowflake", "agent":
 		return true
 	}
 	return false

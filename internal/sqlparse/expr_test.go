@@ -86,6 +86,11 @@ func TestCalls(t *testing.T) {
 		{ast.Postgres, "json_object('a' value b, 'c': d absent on null returning jsonb)", "json_object('a',b,'c',d)"},
 		{ast.MySQL, "match (a, b) against ('x' in boolean mode)", "match(a,b,'x')"},
 		{ast.Snowflake, "identifier('t.a')", "t.a"},
+		{ast.BigQuery, "with(a as b, a + 1)", "with((λ b),(λ a (a + 1)))"},
+		{ast.TSQL, "geography::Point(a, b, 4326)", "Point(a,b,4326)"},
+		{ast.Snowflake, "m!predict(a)", "m.predict(a)"},
+		{ast.Generic, "quantile(0.5)(a)", "quantile(0.5,a)"},
+		{ast.Generic, "[a] + array[b][c]", "(a + array(b)[c])"},
 	})
 }
 

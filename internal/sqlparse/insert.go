@@ -35,6 +35,8 @@ func (p *parser) insertTarget(insert *ast.Insert) {
 	insert.Table = p.tableName()
 	for p.err == nil {
 		switch {
+		case p.atWords("(", "*"): // a macro's stand-in for all the columns
+			p.skip()
 		case p.at("(") && !p.isSubquery(p.pos):
 			insert.Columns = p.identList()
 		case p.at("as") && p.isName(1):

@@ -138,6 +138,10 @@ func (p *parser) joinCondition(join *ast.Join) {
 	case p.at("on") && !p.atQueryTail():
 		p.next()
 		join.On = p.conditionUntil((*parser).atTableEnd)
+	case p.atWords("using", "(", "*"): // a macro's stand-in for all the columns
+		p.next()
+		p.skip()
+		join.Natural = true
 	case p.atWords("using", "("):
 		p.next()
 		join.Using = p.identList()

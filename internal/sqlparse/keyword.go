@@ -1,7 +1,5 @@
 package sqlparse
 
-import "strings"
-
 // isReserved reports whether a word is never a bare column, table or alias.
 // The list is short because most keywords are names in some dialect; those are
 // recognised by what follows them.
@@ -109,29 +107,6 @@ func (p *parser) startsOperand(n int) bool {
 		return true
 	}
 	return p.peekAny(n, "?", ":", "%", "&") && (p.peek(n) == "?" || p.touches(n+1))
-}
-
-func isDatePart(word string) bool {
-	switch strings.TrimSuffix(word, "s") {
-	case "year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond", "nanosecond",
-		"decade", "century", "millennium", "epoch", "date", "isoyear", "isoweek", "iso_week", "weekiso", "weekday",
-		"dayofweek", "dayofweekiso", "dayofweek_iso", "dayofmonth", "dayofyear", "weekofyear", "yearofweek", "yearofweekiso",
-		"epoch_second", "epoch_millisecond", "epoch_microsecond", "epoch_nanosecond", "timezone_hour", "timezone_minute",
-		"year_month", "day_hour", "day_minute", "day_second", "day_microsecond", "hour_minute", "hour_second",
-		"hour_microsecond", "minute_second", "minute_microsecond", "second_microsecond":
-		return true
-	}
-	return false
-}
-
-func isDatePartAbbreviation(word string) bool {
-	switch word {
-	case "y", "yy", "yyy", "yyyy", "yr", "yrs", "q", "qq", "qtr", "qtrs", "m", "mm", "mon", "mons", "w", "wk", "ww", "woy", "wy",
-		"d", "dd", "dw", "dow", "dy", "doy", "h", "hh", "hr", "hrs", "mi", "n", "min", "mins", "s", "ss", "sec", "secs",
-		"ms", "msec", "us", "usec", "mcs", "ns", "nsec", "isowk", "isoww", "isodow", "tz", "tzh", "tzm", "tzoffset":
-		return true
-	}
-	return false
 }
 
 // isNiladic reports whether a word calls a function although it has no brackets.

@@ -276,7 +276,7 @@ func (l *lexer) exponent(i int) int {
 }
 
 func isNumberSuffix(s string) bool {
-	return s == "bd" || len(s) == 1 && strings.Contains("lsydf", s)
+	return s == "bd" || len(s) == 1 && strings.ContainsAny(s, "lsydf")
 }
 
 // symbolWidth returns the size of the operator that starts s.

@@ -111,6 +111,8 @@ func (p *parser) subscript(x ast.Expr, start int) ast.Expr {
 	for !p.at("]") && p.err == nil {
 		switch {
 		case p.acceptAny(":", "::", ",", "*"):
+		case len(indexes) > 0 && !p.peekAny(-1, ":", "::", ","):
+			p.expected(`"]"`)
 		case p.atAny("offset", "safe_offset", "ordinal", "safe_ordinal") && p.peek(1) == "(":
 			p.next()
 			indexes = append(indexes, parenList(p, (*parser).expr)...)

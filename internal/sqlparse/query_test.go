@@ -23,6 +23,8 @@ func TestSelect(t *testing.T) {
 		{ast.Snowflake, "select a from t start with b connect by prior c = d", "(select a from:t connect:b,((prior c) = d))"},
 		{ast.DuckDB, "from t select a where b", "(select a from:t where:b)"},
 		{ast.Generic, "table t", "(select * from:t)"},
+		{ast.Generic, "select a from t join u using (* except (b)) group by * except (c), t.* except (d) order by * except (e)", "((select a from:(natural inner t u) group:(* except:c),(t.* except:d)) order:(* except:e))"},
+		{ast.Postgres, "select from t", "(select from:t)"},
 		{ast.Generic, "values (1, 2), (3, default)", "(values [1,2],[3,#default])"},
 		{ast.Generic, "select 1 start, 2 offset, 3 as from, value from t sample", "(select 1=>start,2=>offset,3=>from,value from:t=>sample)"},
 	})

@@ -65,6 +65,8 @@ func TestHoles(t *testing.T) {
 		{ast.Generic, "§ from t where a", "(select <§> from:t where:a unread:«§»)"},
 		{ast.Generic, "select * from (§) a where exists (§)", "(select * from:§=>a where:exists«§»)"},
 		{ast.Generic, "delete from t §", "(delete t where:«§»)"},
+		{ast.Generic, "alter § t modify column a set masking policy p", "alter!"},
+		{ast.Generic, "update t set a = 1 §", "(update t a=1 where:«§»)"},
 		{ast.Generic, "§ create table t (a int, §)", "«§»; (block (table t a int),«§»)"},
 	})
 }

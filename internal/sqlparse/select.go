@@ -56,11 +56,11 @@ func (p *parser) selectModifiers(s *ast.Select) (top ast.Expr) {
 			s.AsStruct = true
 			p.next()
 			p.name()
-		case "with":
-			p.next()
-			p.ident() // a privacy clause
-			p.expect("options")
-			p.skip()
+		case "with": // a privacy clause
+			if p.peek(2) != "options" {
+				return top
+			}
+			p.seek(p.after(p.pos + 3))
 		case "all", "straight_join", "high_priority", "sql_calc_found_rows", "sql_no_cache", "sql_cache", "sql_small_result", "sql_big_result", "sql_buffer_result":
 			if p.peekAny(1, ",", "from", "as", ".") {
 				return top
@@ -154,15 +154,7 @@ func (p *parser) atItemEnd() bool { return p.at(",") || p.atClause() }
 // aliased reads an expression and its alias.
 func (p *parser) aliased() ast.Item {
 	start, passed := p.pos, len(p.unread)
-	var item ast.Item
-	if (p.has(equalsAliases) && p.peek(1) == "=" || p.has(prefixAliases) && p.peek(1) == ":") && (p.isName(0) || p.kind() == tokString) {
-		item.Alias = p.ident()
-		p.next()
-	} else if p.has(batches) && p.kind() == tokParam && p.peek(2) == "=" && p.peekKind(1) == tokSymbol {
-		p.seek(p.pos + 3) // @total += x
-	} else if p.kind() == tokParam && p.peek(1) == ":=" || p.has(batches) && p.kind() == tokParam && p.peek(1) == "=" {
-		p.seek(p.pos + 2)
-	}
+	item := ast.Item{Alias: p.leadingAlias()}
 	item.Expr = p.expr()
 	if p.textAt(start) == "transform" && (p.at("using") || p.atWords("row", "format")) {
 		p.fail("the columns that a TRANSFORM script returns are not known")
@@ -182,6 +174,21 @@ func (p *parser) aliased() ast.Item {
 	}
 	item.Span = p.span(start)
 	return item
+}
+
+// leadingAlias reads an alias that precedes its value. It skips a variable that is assigned the value.
+func (p *parser) leadingAlias() (alias ast.Ident) {
+	switch {
+	case (p.has(equalsAliases) && p.peek(1) == "=" || p.has(prefixAliases) && p.peek(1) == ":") && (p.isName(0) || p.kind() == tokString):
+		alias = p.ident()
+		p.next()
+	case p.kind() != tokParam:
+	case p.peek(1) == ":=" || p.has(batches) && p.peek(1) == "=":
+		p.seek(p.pos + 2)
+	case p.has(batches) && p.peekKind(1) == tokSymbol && p.peek(2) == "=": // @total += x
+		p.seek(p.pos + 3)
+	}
+	return alias
 }
 
 // excludeAfterList reads Redshift's EXCLUDE, which follows the whole select list.
@@ -269,7 +276,7 @@ func (p *parser) conditionUntil(ends func(*parser) bool) ast.Expr {
 
 func (p *parser) groupBy(s *ast.Select) {
 	p.accept("distinct")
-	if p.at("all") && p.peek(1) != "(" || p.at("*") {
+	if p.at("all") && p.peek(1) != "(" || p.at("*") && !p.peekAny(1, "except", ",") {
 		p.next()
 		if s.GroupByAll = p.atClause() || p.kind() == tokHole; s.GroupByAll {
 			return

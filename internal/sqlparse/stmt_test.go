@@ -10,6 +10,9 @@ func TestChangingRows(t *testing.T) {
 	checkStatements(t, []pair{
 		{ast.Generic, "insert into t (a, b) values (1, 2)", "(insert t columns:a,b (values [1,2]))"},
 		{ast.Generic, "insert into t (select 1)", "(insert t (select 1))"},
+		{ast.Generic, "insert into t (* except (a)) select 1", "(insert t (select 1))"},
+		{ast.TSQL, "insert into t select a from (delete u output deleted.a) d", "(insert t (select a from:(with:(delete u returning:deleted.a)=>output (select * from:output))=>d))"},
+		{ast.Postgres, "insert into t values (1) on conflict (a) do update set b = 1 where c", "(insert t (values [1]) upsert:b=(case c?1))"},
 		{ast.Generic, "with s as (select 1) insert into t select * from s", "(insert with:(select 1)=>s t (select * from:s))"},
 		{ast.Databricks, "insert overwrite table t partition (d = 1) select a from s", "(insert overwrite t (select a from:s))"},
 		{ast.Postgres, "insert into t as x values (1) on conflict (id) do update set a = excluded.a returning id", "(insert t (values [1]) upsert:a=excluded.a returning:id)"},
@@ -81,6 +84,7 @@ func TestClientSyntax(t *testing.T) {
 		{ast.TSQL, "set nocount on select a from t delete u exec p @a = 1 drop table if exists v print 'x'", "set!; (select a from:t); (delete u); exec!; drop!; print!"},
 		{ast.Generic, "select [a b] from t\ngo\nselect top 1 b from u", "(select a b from:t); ((select b from:u) limit:1)"},
 		{ast.Generic, `select '\' from t`, `(select '\' from:t)`},
+		{ast.Generic, "select [order date], [unit price] from t\ngo\nselec 1", "(select order date,unit price from:t); «selec 1»"},
 	})
 }
 
