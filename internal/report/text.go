@@ -105,7 +105,7 @@ func (t *textWriter) entry(f lint.Finding, others []lint.Finding) {
 		remark(p.Bold("help:") + " " + strings.ReplaceAll(Block(f.Help), "\n", "\n"+indent+"         "))
 	}
 	if f.Fix != nil {
-		remark(p.Bold(fixFlags(f.Fix.Safe)+":") + " " + Line(f.Fix.Title))
+		remark(fmt.Sprintf("%s %s (%s)", p.Bold("fix:"), Line(f.Fix.Title), fixFlags(f.Fix.Safe)))
 	}
 	if len(others) > 0 {
 		remark(p.Bold("the same cause in " + Count(len(others), "more place") + ":"))

@@ -37,7 +37,7 @@ error[filter-first]: deleted orders come back
    = a delete is one more row
    = shop is loaded by Airbyte (models/sources.yml:3)
    = help: pick the latest row first
-   = --fix: allow for NULL
+   = fix: allow for NULL (--fix)
 
 Found 1 error and 1 warning. 1 note not shown: use --severity note.
 1 can be fixed with --fix.

@@ -128,6 +128,7 @@ func (o *oldFindings) lintRevision(ctx context.Context) error {
 		return err
 	}
 	o.revision.Findings, o.revision.Gaps = result.Findings, result.Coverage.Gaps
+	p.options.Previous = result.Project // a removed filter is often the only mention of its marker
 	return nil
 }
 

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
+
+// mysqlOnly is a parser that counts its uses, and understands nothing.
+type mysqlOnly struct{ uses *int }
+
+func (mysqlOnly) Name() string                { return "mine" }
+func (mysqlOnly) Supports(d ast.Dialect) bool { return d == ast.MySQL }
+
+func (p mysqlOnly) Parse(string, ast.Dialect) []ast.Stmt {
+	*p.uses++
+	return nil
+}
+
+// run runs a command in an empty folder, with a query on standard input.
+func run(ctx context.Context, t *testing.T, c Command, args string) (code int, stderr string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	var errs strings.Builder
+	if c.Stderr = &errs; c.Stdin == nil {
+		c.Stdin = strings.NewReader("select 1")
+	}
+	if c.Stdout == nil {
+		c.Stdout = io.Discard
+	}
+	return c.Run(ctx, strings.Fields(args)), errs.String()
+}
+
+func TestCustomRule(t *testing.T) {
+	ran := false
+	var out strings.Builder
+	c := Command{Rules: []*lint.Rule{{Name: "house-rule", Doc: "Says\nwhy.\n\nMore.", Run: func(*lint.Pass) { ran = true }}}, Stdout: &out}
+	if run(t.Context(), t, c, "rules"); out.String() != "house-rule  warning  Says why.\n" {
+		t.Errorf("rules printed %q", out.String())
+	}
+	if code, stderr := run(t.Context(), t, c, "-"); code != exitPassed || !ran {
+		t.Errorf("exit %d, ran %v: %s", code, ran, stderr)
+	}
+}
+
+func TestParsers(t *testing.T) {
+	for _, tc := range []struct {
+		args, message string
+		used          bool
+	}{
+		{"--parser mine --dialect mysql", "", true},
+		{"--parser native --dialect mysql", "", false},
+		{"--parser mine --dialect snowflake", "the mine parser does not read the snowflake dialect", false},
+		{"--parser vitess", "the vitess parser is absent from this build", false},
+		{"--parser pg_query", "it needs cgo", false},
+	} {
+		uses := 0
+		code, stderr := run(t.Context(), t, Command{Parsers: []ast.Parser{mysqlOnly{&uses}}}, tc.args+" -")
+		if (code == exitCannotRun) != (tc.message != "") || !strings.Contains(stderr, tc.message) || (uses > 0) != tc.used {
+			t.Errorf("%s: exit %d after %d uses: %s", tc.args, code, uses, stderr)
+		}
+	}
+}
+
+func TestInterruptWhileWaitingForInput(t *testing.T) {
+	input, typist := io.Pipe()
+	defer typist.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		_, _ = io.WriteString(typist, "select") // returns once the command is reading
+		cancel()
+	}()
+	if code, stderr := run(ctx, t, Command{Stdin: input}, "-"); code != exitInterrupted || stderr != "tombcheck: interrupted\n" {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+}
+
+func TestClosedPipe(t *testing.T) {
+	reader, output := io.Pipe()
+	reader.CloseWithError(syscall.EPIPE)
+	if code, stderr := run(t.Context(), t, Command{Stdout: output}, "version"); code != exitCannotRun || !strings.Contains(stderr, "broken pipe") {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+}
+
+func TestProgressWaitsForASecond(t *testing.T) {
+	for task, want := range map[time.Duration]string{
+		900 * time.Millisecond:  "",
+		1150 * time.Millisecond: "\r\x1b[K| work (1 s)\r\x1b[K/ work (1 s)\r\x1b[K",
+	} {
+		synctest.Test(t, func(t *testing.T) { // on a fake clock
+			var out strings.Builder
+			stop := spin(&out, "work")
+			time.Sleep(task)
+			if stop(); out.String() != want {
+				t.Errorf("after %v: %q", task, out.String())
+			}
+		})
+	}
+}
