@@ -186,7 +186,11 @@ func (p *parser) merge(start int, with []*ast.CTE) ast.Stmt {
 		merge.On = p.conditionUntil(func(p *parser) bool { return p.atAny("when", "remove") || p.atEnd() })
 	}
 	if p.acceptWords("remove", "duplicates") {
-		merge.Actions = []ast.MergeAction{{Span: p.span(p.pos - 2), Matched: true, Verb: ast.MergeUpdate, All: true}, {Span: p.span(p.pos - 2), Verb: ast.MergeInsert, All: true}}
+		span := p.span(p.pos - 2) // Redshift's short form of these two actions
+		merge.Actions = []ast.MergeAction{
+			{Span: span, Matched: true, Verb: ast.MergeUpdate, All: true},
+			{Span: span, Verb: ast.MergeInsert, All: true},
+		}
 	}
 	for p.passHoles(); p.at("when"); p.passHoles() {
 		merge.Actions = append(merge.Actions, p.mergeAction())

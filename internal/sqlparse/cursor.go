@@ -7,6 +7,10 @@ import (
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
+// maxLookahead bounds each search ahead, in tokens outside brackets, so that
+// parsing takes linear time even where no semicolon ends the search.
+const maxLookahead = 1000
+
 // seek moves to token i. After an error the cursor stays at the end.
 func (p *parser) seek(i int) {
 	if p.err != nil || i >= len(p.toks) {

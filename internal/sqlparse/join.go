@@ -109,9 +109,8 @@ func (p *parser) join(join *ast.Join) {
 // joinNests reports whether a join that has no condition yet gets one after the
 // joins that follow it, as in a JOIN b JOIN c ON x ON y.
 func (p *parser) joinNests() bool {
-	const farthest = 2000 // tokens; keeps a long run of joins without conditions linear
 	waiting := 0
-	for i := p.pos; i < p.pos+farthest && p.tokenAt(i).kind > tokEnd && p.toks[i].kind != tokClose; i = p.after(i) {
+	for i, n := p.pos, 0; n < maxLookahead && p.tokenAt(i).kind > tokEnd && p.toks[i].kind != tokClose; i, n = p.after(i), n+1 {
 		switch p.textAt(i) {
 		case "join":
 			if p.textAt(i-1) != "cross" {

@@ -198,7 +198,7 @@ func (p *parser) batchBranch() ast.Stmt {
 	closes := func(p *parser) bool { return p.atAny("else", "end") }
 	for p.acceptAny("if", "while") {
 		block.Exprs = append(block.Exprs, p.conditionUntil(func(p *parser) bool {
-			return p.atNextStatement() && p.peek(1) != "(" || p.atAny("with", "select", "exec", "execute", "raiserror", "print", "return", "if")
+			return p.at("with") || p.atNextStatement() && !p.atWords("update", "(")
 		}))
 		if p.err != nil {
 			break
@@ -349,7 +349,7 @@ func (p *parser) returnStatement() ast.Stmt {
 func (p *parser) openCursor() ast.Stmt {
 	start := p.pos
 	p.next()
-	if i := p.find("for"); i > 0 && !p.has(batches) {
+	if i := p.find("for"); !p.has(batches) && i > 0 {
 		p.seek(i + 1)
 		return p.enclosing(start, p.nestedStatement())
 	}

@@ -53,8 +53,8 @@ func (p *parser) terminated(closes func(*parser) bool) ast.Stmt {
 }
 
 func (p *parser) needsNoSemicolon(stmt ast.Stmt) bool {
-	_, isHole := stmt.(*ast.Unknown)
-	if isHole || p.peekKind(-1) == tokClient || p.peek(-1) == ";" || p.peekKind(-1) == tokHole && p.atNextStatement() {
+	_, isUnknown := stmt.(*ast.Unknown)
+	if isUnknown || p.peekKind(-1) == tokClient || p.peek(-1) == ";" || p.peekKind(-1) == tokHole && p.atNextStatement() {
 		return true
 	}
 	return p.has(batches) && (p.atNextStatement() || p.atAny("with", "(") || p.peek(-1) == ":")
@@ -173,7 +173,7 @@ func (p *parser) dataStatement() ast.Stmt {
 
 // find returns the index of the statement's next such word outside brackets, or 0.
 func (p *parser) find(word string) int {
-	for i := p.pos; p.tokenAt(i).kind > tokEnd && !p.toks[i].paired; i = p.after(i) {
+	for i, n := p.pos, 0; n < maxLookahead && p.tokenAt(i).kind > tokEnd && !p.toks[i].paired; i, n = p.after(i), n+1 {
 		if p.textAt(i) == word {
 			return i
 		}
