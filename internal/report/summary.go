@@ -143,8 +143,7 @@ func (t *textWriter) unknownTables(names []string) {
 	if more := len(names) - listed; more > 0 {
 		t.printf(" and %s more", number(more))
 	}
-	t.printf(".\n  To have them checked, give their loader or markers in %s: tables: {%q: {loader: fivetran}}\n",
-		config.FileName, Line(names[0]))
+	t.printf(".\n  Declare each under `tables:` in %s, with `loader: fivetran`, `markers: [deleted_at]` or `deletes: none`.\n", config.FileName)
 }
 
 // listed returns how many of n items to list. "And 1 more" would save no room.
