@@ -169,6 +169,9 @@ func (b *binder) alter(s *plan.Statement, stmt *ast.AlterTable) {
 			column.Type = action.Column.Type
 		case action.Verb == ast.SetNotNull || action.Verb == ast.DropNotNull:
 			column.NotNull = action.Verb == ast.SetNotNull
+			if action.Column.PrimaryKey {
+				t.Key = append(slices.Clip(t.Key), fold(column.Name))
+			}
 		}
 	}
 }

@@ -169,6 +169,9 @@ func (l *lowering) reshape(t *ast.Reshape, outer *scope) plan.Rel {
 	for _, key := range t.Keys {
 		sel.Others = append(sel.Others, l.value(key, sc))
 	}
+	for _, key := range t.Groups {
+		sel.GroupBy = append(sel.GroupBy, l.value(key, sc))
+	}
 	var consumed []string
 	for _, e := range slices.Concat(made.Args, sel.Others) {
 		e.Walk(func(e *plan.Expr) bool {

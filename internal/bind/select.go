@@ -10,7 +10,7 @@ import (
 
 // selectBlock binds a SELECT. If it is the whole body of a query, then q is that query.
 func (l *lowering) selectBlock(s *ast.Select, q *ast.Query, outer *scope) *plan.Select {
-	sel := &plan.Select{Unread: outer.unread || len(s.Unread) > 0}
+	sel := &plan.Select{Distinct: s.Distinct, Unread: outer.unread || len(s.Unread) > 0}
 	for _, u := range s.Unread {
 		l.unread(u)
 	}

@@ -109,6 +109,14 @@ func (b *block) group(exprs []*plan.Expr) {
 			return true
 		})
 	}
+	// What was ever true of a row is a fair question to ask of its history, and
+	// repeated versions do not change the answer.
+	ever := (b.sel.Distinct || b.sel.Grouped) && !slices.ContainsFunc(aggregates, func(e *plan.Expr) bool {
+		return e.Name != "min" && e.Name != "max"
+	})
+	for _, v := range b.views {
+		v.tested = v.tested || ever && v.marker.Versions
+	}
 	if len(aggregates) == 0 {
 		return
 	}

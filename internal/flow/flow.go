@@ -115,10 +115,12 @@ func (a *analysis) declare(p *plan.Table, earlier map[string][]*facts.Marker) er
 	if t.markers, err = marker.Find(p, settings, earlier[strings.ToLower(p.Name)]); err != nil {
 		return fmt.Errorf("%s: %w", settings.Location, err)
 	}
+	versioned := slices.ContainsFunc(t.markers, func(m *marker.Marker) bool { return m.Versions })
 	for _, m := range t.markers {
 		m.Table = t.Relation
-		t.Markers = append(t.Markers, m.Marker)
-		t.traces = append(t.traces, start(m))
+		own := start(m)
+		own.snapshotted = versioned
+		t.Markers, t.traces = append(t.Markers, m.Marker), append(t.traces, own)
 	}
 	t.Deletes = deleteMode(t.Relation, settings)
 	a.tables[p] = t

@@ -87,7 +87,7 @@ func (v *view) dropsNull(cond *plan.Expr, clause facts.Clause) (culprit *plan.Ex
 			// Padding from this select's own join is another fault, and a join or a
 			// CASE that passes over unmatched rows is no fault at all.
 			filters := clause != facts.On && clause != facts.Conditional
-			if !filters || v.optionalIn != nil || v.alone(c, cond).MayHold() {
+			if !filters || v.optionalIn != nil || v.alone(c, cond).MayHold() || v.needsMatchAnyway(cond) {
 				continue
 			}
 		}
@@ -105,6 +105,20 @@ func (v *view) dropsNull(cond *plan.Expr, clause facts.Clause) (culprit *plan.Ex
 		}
 	}
 	return culprit, states
+}
+
+// needsMatchAnyway reports whether another part of a condition drops the rows in which
+// an earlier outer join found nothing of the marker's table.
+func (v *view) needsMatchAnyway(cond *plan.Expr) bool {
+	unmatched := logic.Evaluator{Column: func(ref *plan.Expr) logic.Value {
+		origins := v.block.columnLineage(ref.Column).origins()
+		foreign := slices.ContainsFunc(origins, func(c *facts.Column) bool { return c.Relation != v.marker.Table })
+		if len(origins) > 0 && !foreign && slices.Contains(ref.Targets, v.source) {
+			return logic.Null()
+		}
+		return logic.Any()
+	}}
+	return slices.ContainsFunc(cond.Conjuncts(), func(c *plan.Expr) bool { return !v.touches(c) && !unmatched.Eval(c).MayHold() })
 }
 
 // leak returns the OR by which deleted rows get past a live test, where its
@@ -167,7 +181,7 @@ func (v *view) judgeConditionals(e *plan.Expr, aggregated bool) (faulty bool) {
 		children = v.judgeCase(e, aggregated)
 	case plan.Aggregate:
 		v.note(e.Filter, facts.Conditional)
-		children, aggregated = e.Args, true
+		children, aggregated, v.tested = e.Args, true, true
 	case plan.Coalesce:
 		if v.takesNullAsDeleted(e) && !v.isBlamed(e) {
 			test := v.newTest(e, e, facts.Conditional)

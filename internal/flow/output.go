@@ -13,8 +13,11 @@ import (
 // its target's readers need.
 func (q *query) finish(traces []trace) {
 	purged := q.applyHooks(traces)
-	var rescreened []*facts.Marker
+	var rescreened, kept []*facts.Marker
 	for _, t := range traces {
+		if fate := q.fate(t); t.role == facts.Drives && (fate == facts.Carried || fate == facts.Decided) {
+			kept = append(kept, t.marker.Marker)
+		}
 		if t.role != facts.Drives && t.states()&^facts.Padded == facts.Deleted {
 			rescreened = append(rescreened, t.marker.Marker)
 		}
@@ -23,7 +26,10 @@ func (q *query) finish(traces []trace) {
 		p.Rescreened = slices.Contains(rescreened, p.Marker)
 	}
 	for i, t := range traces {
-		t.settled = t.settled || slices.Contains(rescreened, t.marker.Marker)
+		// A query that outputs a table's deleted rows on purpose must see them in its
+		// other references to that table too.
+		t.settled = t.settled || slices.Contains(rescreened, t.marker.Marker) ||
+			t.role != facts.Drives && len(t.carriers) == 0 && slices.Contains(kept, t.marker.Marker)
 		flow := q.flow(t)
 		flow.Stranded = !purged.own[i] && !purged.blindly && q.strands(t)
 		q.Flows = append(q.Flows, flow)
@@ -73,7 +79,7 @@ func (q *query) fate(t trace) facts.Fate {
 		return facts.Decided
 	case menu:
 		return facts.Lost
-	case slices.ContainsFunc(t.carriers, t.tells) && (t.named || !q.Endpoint || q.Purpose == facts.Writes):
+	case slices.ContainsFunc(t.carriers, t.tells) && (t.named || !q.Endpoint || q.Purpose == facts.Writes || q.documents(t)):
 		return facts.Carried
 	case t.tested || t.named && len(t.carriers) > 0 || q.KeepsDeleted:
 		return facts.Decided
@@ -81,6 +87,11 @@ func (q *query) fate(t trace) facts.Fate {
 		return facts.Decided
 	}
 	return facts.Lost
+}
+
+// documents reports whether the target's documentation names one of a trace's carriers.
+func (q *query) documents(t trace) bool {
+	return q.target != nil && slices.ContainsFunc(t.carriers, func(c carrier) bool { return q.target.declared[c.name] != nil })
 }
 
 // passOn keeps a trace for the target's readers, if it can still matter to them.
@@ -154,7 +165,7 @@ func (q *query) strands(t trace) bool {
 	}
 	key := q.keyColumns()
 	// A model keyed by the run's date adds a picture of each day, and past days are meant to stay.
-	if slices.ContainsFunc(key, func(c *facts.Column) bool { return c.RunTime }) {
+	if slices.ContainsFunc(key, func(c *facts.Column) bool { return c.RunTime || strings.Contains(c.Name, "snapshot") }) {
 		return false
 	}
 	return t.role == facts.Drives || q.inGrain(key, t)

@@ -43,6 +43,9 @@ func (b *block) pick(exprs []*plan.Expr) {
 			}
 			b.Picks = append(b.Picks, p)
 			v.picked, v.settled = true, v.settled || v.marker.Versions
+			// Among different entities a deleted one can beat a live one, and that
+			// is more than supplying attributes.
+			v.counted = v.counted || !p.Versions && !v.block.partitionsByKey(w, v.marker.Table)
 		}
 	}
 }
@@ -60,8 +63,18 @@ func (v *view) amongVersions(w *plan.Window) bool {
 		return false
 	}
 	q, table := v.block.query, v.marker.Table
-	order := q.exprLineage(w.Order[0]).origins()
-	if slices.ContainsFunc(order, func(c *facts.Column) bool { return c.Relation == table && marker.IsCompanion(c.Name) }) {
+	foreign := func(c *facts.Column) bool { return c.Relation != table }
+	own := func(e *plan.Expr) (columns []*facts.Column, ok bool) {
+		origins := q.exprLineage(e).origins()
+		columns = slices.DeleteFunc(slices.Clone(origins), foreign)
+		return columns, len(columns) > 0 || !slices.ContainsFunc(origins, func(c *facts.Column) bool { return !c.Constant })
+	}
+	// After a join, groups and orders by another table's columns are not about this one.
+	order, _ := own(w.Order[0])
+	if len(order) == 0 || slices.ContainsFunc(w.Partition, func(e *plan.Expr) bool { _, ok := own(e); return !ok }) {
+		return false
+	}
+	if slices.ContainsFunc(order, func(c *facts.Column) bool { return marker.IsCompanion(c.Name) }) {
 		return true
 	}
 	changeTime := isChangeTime(w.Order[0].Name) || slices.ContainsFunc(order, func(c *facts.Column) bool { return isChangeTime(c.Name) })

@@ -159,11 +159,19 @@ func (s *search) recognise() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.columns)) {
-		if form, ok := applicationForm(name); ok {
+		if form, ok := applicationForm(name); ok && !s.datesLoadersDelete(name) {
 			s.add(writer{column: name, form: form, deletes: facts.SoftDeletes}, s.columns[name])
 		}
 	}
 	s.slowlyChanging()
+}
+
+// datesLoadersDelete reports whether a column only dates the delete that the loader
+// flags. NetSuite removes records outright, and Fivetran writes both columns from its
+// log of deleted records, so fivetran/dbt_netsuite filters on the flag alone.
+func (s *search) datesLoadersDelete(column string) bool {
+	_, flagged := s.columns[writers[0].column]
+	return flagged && column == "date_deleted" && strings.Contains(strings.ToLower(s.table.Name+s.table.Schema), "netsuite")
 }
 
 // proofOf returns the proof that the table has a writer's marker.

@@ -56,6 +56,7 @@ type Select struct {
 	GroupBy    []*Expr
 	Having     *Expr
 	Qualify    *Expr
+	Distinct   bool
 	DistinctOn *Window
 	// Items are the columns that it computes or names, and Stars bring the rest.
 	Items []*Column

@@ -110,7 +110,7 @@ type Flow struct {
 	// Trail lists the references that led from the marker's table to Read.
 	Trail []*Read
 	// Picked is set once the latest version of each row has been picked, and
-	// Snapshotted once the rows have passed through a snapshot.
+	// Snapshotted once the rows have been in a table that keeps versions.
 	Picked, Snapshotted bool
 	// Stranded is set if the query merges rows into an incremental model, and a row
 	// that is deleted later stays there because the delete never arrives.
