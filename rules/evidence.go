@@ -22,7 +22,7 @@ func markerEvidence(m *facts.Marker, trail []*facts.Read) []lint.Step {
 	}
 	steps := []lint.Step{{Location: m.Evidence, Message: fmt.Sprintf("%s %s %s: %s", m.Table.Name, has, column, m.Reason)}}
 	for _, read := range trail {
-		steps = append(steps, lint.Step{Location: read.Location, Message: "its rows pass through here, from " + read.Relation.Name})
+		steps = append(steps, lint.Step{Location: read.Location, Message: "its rows pass through " + subject(read.Query)})
 	}
 	return steps
 }

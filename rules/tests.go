@@ -22,6 +22,10 @@ func reportTests(pass *lint.Pass, describe func(*facts.Test) (lint.Finding, bool
 				f.Location = test.Location
 			}
 			f.Evidence = append(markerEvidence(test.Marker, test.Trail), f.Evidence...)
+			// The test is often the very mention that proves the marker.
+			if proof, at := &f.Evidence[0], f.Location; proof.Location.File == at.File && at.Start <= proof.Location.Start && proof.Location.End <= at.End {
+				f.Evidence = f.Evidence[1:]
+			}
 			findings = append(findings, f)
 			call := lint.Step{Location: test.Site, Message: "the macro is called here"}
 			if known := callers[f.Location]; test.Site != test.Location && len(known) < maxSteps && !slices.Contains(known, call) {

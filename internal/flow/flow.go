@@ -23,8 +23,6 @@ type analysis struct {
 	config  *config.Config
 	tables  map[*plan.Table]*table
 	project *facts.Project
-	// owners finds the query that a table reference is in.
-	owners map[*facts.Read]*facts.Query
 }
 
 // A table is a relation with what its readers need to know of it.
@@ -57,7 +55,7 @@ type table struct {
 func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous *facts.Project) (*facts.Project, error) {
 	a := &analysis{
 		config: cfg, project: &facts.Project{},
-		tables: make(map[*plan.Table]*table, len(p.Tables)), owners: map[*facts.Read]*facts.Query{},
+		tables: make(map[*plan.Table]*table, len(p.Tables)),
 	}
 	earlier := provenMarkers(previous)
 	for _, t := range p.Tables {

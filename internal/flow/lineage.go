@@ -110,7 +110,7 @@ func (q *query) named(name string, l lineage) lineage {
 
 func byName(name string) *facts.Personal {
 	if class, ok := personal.ByName(name); ok {
-		return &facts.Personal{Category: class.Category, Raw: !class.Pseudonymous, Reason: "by the name " + name}
+		return &facts.Personal{Category: class.Category, Raw: !class.Pseudonymous, Reason: "by its name"}
 	}
 	return nil
 }

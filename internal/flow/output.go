@@ -202,7 +202,7 @@ func (q *query) inGrain(key []*facts.Column, t trace) bool {
 		return true
 	}
 	for _, read := range append(t.entry.trail(), t.entry.read) {
-		for _, m := range q.owners[read].Matches {
+		for _, m := range read.Query.Matches {
 			left, right := m.Left.Origins(), m.Right.Origins()
 			if identifies(left) && inKey(right) || identifies(right) && inKey(left) {
 				return true

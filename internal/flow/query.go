@@ -41,8 +41,8 @@ func (a *analysis) analyse(s *plan.Statement) *query {
 		if scan.Self {
 			continue
 		}
-		read := &facts.Read{Relation: a.tables[scan.Table].Relation, Location: s.SQL.Site(scan.Span)}
-		q.reads[scan], q.Reads, a.owners[read] = read, append(q.Reads, read), q.Query
+		read := &facts.Read{Query: q.Query, Relation: a.tables[scan.Table].Relation, Location: s.SQL.Site(scan.Span)}
+		q.reads[scan], q.Reads = read, append(q.Reads, read)
 		if readers := read.Relation.Readers; len(readers) == 0 || readers[len(readers)-1] != q.Query {
 			read.Relation.Readers = append(readers, q.Query)
 		}

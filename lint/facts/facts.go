@@ -189,6 +189,7 @@ type Query struct {
 
 // A Read is one reference to a relation.
 type Read struct {
+	Query    *Query
 	Relation *Relation
 	Location Location
 	// Joined is set if it stands on the right of a join, and JoinedToFact if the

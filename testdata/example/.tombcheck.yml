@@ -1,0 +1,6 @@
+dialect: snowflake
+tables:
+  shop.orders: {deletes: log}
+pii:
+  identity: [dim_contact]
+  allow: [contacts_snapshot]

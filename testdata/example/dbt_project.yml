@@ -1,0 +1,9 @@
+name: revenue
+profile: revenue
+
+models:
+  revenue:
+    staging:
+      +materialized: view
+    marts:
+      +materialized: table

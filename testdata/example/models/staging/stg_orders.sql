@@ -1,0 +1,8 @@
+select
+    id as order_id,
+    contact_id,
+    total,
+    ordered_at
+from {{ source('shop', 'orders') }}
+where _ab_cdc_deleted_at is null
+qualify row_number() over (partition by id order by _ab_cdc_updated_at desc) = 1
