@@ -113,7 +113,9 @@ func (l *lowering) synonym(e *plan.Expr) *plan.Expr {
 	case n == 2 && name == "if":
 		return node(plan.Case, span, args[0], args[1], null)
 	case n == 3 && name == "nvl2":
-		return node(plan.Case, span, l.compare(plan.Same, span, args[0], null), args[2], args[1])
+		cond := l.compare(plan.Same, span, args[0], null)
+		cond.Implied = true
+		return node(plan.Case, span, cond, args[2], args[1])
 	case n >= 3 && name == "decode":
 		return l.decode(span, args)
 	case n == 1 && castType(name) != "":
@@ -125,7 +127,8 @@ func (l *lowering) synonym(e *plan.Expr) *plan.Expr {
 func (l *lowering) decode(span ast.Span, args []*plan.Expr) *plan.Expr {
 	result, operand, rest := node(plan.Case, span), shared(args[0]), args[1:]
 	for ; len(rest) >= 2; rest = rest[2:] {
-		result.Args = append(result.Args, l.compare(plan.Same, span, operand, rest[0]), rest[1])
+		cond := l.compare(plan.Same, span, operand, rest[0])
+		cond.Implied, result.Args = true, append(result.Args, cond, rest[1])
 	}
 	result.Args = append(result.Args, append(rest, constant(ast.Null, "", span))[0])
 	return result

@@ -248,6 +248,7 @@ func (l *lowering) caseExpr(e *ast.Case, sc *scope) *plan.Expr {
 		if operand != nil {
 			span := ast.Span{Start: operand.Span.Start, End: when.Cond.Pos().End}
 			cond = l.compare(plan.Equal, span, operand, l.value(when.Cond, sc))
+			cond.Implied = true
 		} else {
 			cond = l.condition(when.Cond, sc)
 		}

@@ -57,7 +57,7 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 		config: cfg, project: &facts.Project{},
 		tables: make(map[*plan.Table]*table, len(p.Tables)),
 	}
-	earlier := provenMarkers(previous)
+	earlier := newRevision(previous)
 	for _, t := range p.Tables {
 		if err := a.declare(t, earlier); err != nil {
 			return nil, err
@@ -81,23 +81,33 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 	return a.project, nil
 }
 
-func provenMarkers(p *facts.Project) map[string][]*facts.Marker {
-	proven := map[string][]*facts.Marker{}
-	if p == nil {
-		return proven
-	}
-	for _, r := range p.Relations {
-		for _, m := range r.Markers {
-			if name := strings.ToLower(r.Name); m.Proof == facts.Proven {
-				proven[name] = append(proven[name], m)
-			}
+// A revision finds the relations of an earlier revision by their lower-case names.
+type revision map[string][]*facts.Relation
+
+func newRevision(p *facts.Project) revision {
+	rev := revision{}
+	if p != nil {
+		for _, r := range p.Relations {
+			rev[strings.ToLower(r.Name)] = append(rev[strings.ToLower(r.Name)], r)
 		}
 	}
-	return proven
+	return rev
+}
+
+// proven returns the markers that a relation was proven to have. Two dbt projects
+// can each have a table of one name, and then the declaring file tells them apart.
+func (rev revision) proven(r *facts.Relation) []*facts.Marker {
+	namesakes := rev[strings.ToLower(r.Name)]
+	for _, earlier := range namesakes {
+		if len(namesakes) == 1 || earlier.Location.Path() == r.Location.Path() {
+			return slices.DeleteFunc(slices.Clone(earlier.Markers), func(m *facts.Marker) bool { return m.Proof != facts.Proven })
+		}
+	}
+	return nil
 }
 
 // declare makes a table's relation and finds its own markers.
-func (a *analysis) declare(p *plan.Table, earlier map[string][]*facts.Marker) error {
+func (a *analysis) declare(p *plan.Table, earlier revision) error {
 	t := &table{
 		Relation: a.relation(p), plan: p, declared: make(map[string]*unit.Column, len(p.Columns)),
 		columns: map[string]*facts.Column{}, listed: map[string]bool{}, denied: map[string]bool{}, derived: map[string]bool{},
@@ -110,7 +120,7 @@ func (a *analysis) declare(p *plan.Table, earlier map[string][]*facts.Marker) er
 		settings = configured
 	}
 	var err error
-	if t.markers, err = marker.Find(p, settings, earlier[strings.ToLower(p.Name)]); err != nil {
+	if t.markers, err = marker.Find(p, settings, earlier.proven(t.Relation)); err != nil {
 		return fmt.Errorf("%s: %w", settings.Location, err)
 	}
 	versioned := slices.ContainsFunc(t.markers, func(m *marker.Marker) bool { return m.Versions })

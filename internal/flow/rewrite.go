@@ -20,11 +20,15 @@ func (v *view) rewrite(atom *plan.Expr, misreading facts.Misreading) string {
 	column := q.text(operand.Span)
 
 	// The template is spelt first, so that the author's own text keeps its case.
-	fill := func(template string) string {
-		return strings.ReplaceAll(q.spell(template, ""), placeholder, column)
-	}
 	is := func(wantLive bool) string {
-		return fill(stateTest(placeholder, v.eval(live, operand), v.eval(dead, operand), wantLive))
+		test := q.spell(stateTest(placeholder, v.eval(live, operand), v.eval(dead, operand), wantLive), "")
+		switch test = strings.ReplaceAll(test, placeholder, column); {
+		case test == "" || atom.Implied:
+			return ""
+		case atom.Bracketed:
+			return "(" + test + ")"
+		}
+		return test
 	}
 	switch misreading {
 	case facts.EqualsNull:
@@ -45,7 +49,7 @@ func (v *view) rewrite(atom *plan.Expr, misreading facts.Misreading) string {
 	if !single || !nullable || onLive.Kind == ast.Null {
 		return ""
 	}
-	if constant == nil || constant.Constant.Kind == ast.Bool {
+	if constant == nil || constant.Constant.Kind == ast.Bool && !atom.Implied {
 		if verdict := v.eval(live, atom).Truth(); verdict.IsSingle() && verdict != v.eval(dead, atom).Truth() {
 			return is(verdict.MayHold())
 		}

@@ -49,6 +49,9 @@ type Expr struct {
 	Strict bool
 	// Bracketed is set if the expression stands in brackets of its own.
 	Bracketed bool
+	// Implied is set for a comparison that is not written as one, such as each
+	// WHEN of a simple CASE. Its span is not an expression.
+	Implied bool
 	Span      ast.Span
 	Name      string
 	Args      []*Expr
