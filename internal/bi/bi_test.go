@@ -143,6 +143,7 @@ func TestFormats(t *testing.T) {
 func TestAsPeopleSaveThem(t *testing.T) {
 	savers := map[string]func(string) string{
 		"CRLF": func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":   func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"BOM":  func(s string) string { return "\ufeff" + s },
 		"UTF-16": func(s string) string {
 			var data []byte

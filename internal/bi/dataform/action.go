@@ -112,6 +112,7 @@ func (r *reader) declare(a *action) {
 		t.Kind = unit.External
 	}
 	a.table = t
+	r.unknownSchemas[t], _ = a.config.Get("schema").(js.Unknown)
 	r.byName[t.Identifier] = append(r.byName[t.Identifier], t)
 	if t.Kind != unit.Opaque || a.config.Get("hasOutput") == true {
 		r.set.Tables = append(r.set.Tables, t)

@@ -82,12 +82,17 @@ type reader struct {
 	modules  map[string]js.Value
 	actions  []*action
 	byName   map[string][]*unit.Table
-	set      unit.Set
+	// unknownSchemas says why the schema of a table is not known, if it is not.
+	unknownSchemas map[*unit.Table]js.Unknown
+	set            unit.Set
 }
 
 // Read returns the units and tables of a project, given its Files.
 func (p *Project) Read(ctx context.Context, tree *source.Tree, files []*facts.File, dialect ast.Dialect) unit.Set {
-	r := &reader{Project: p, tree: tree, modules: map[string]js.Value{}, byName: map[string][]*unit.Table{}}
+	r := &reader{
+		Project: p, tree: tree, modules: map[string]js.Value{},
+		byName: map[string][]*unit.Table{}, unknownSchemas: map[*unit.Table]js.Unknown{},
+	}
 	r.readSettings()
 	r.dialect = query.Dialect(dialect, cmp.Or(js.String(r.settings.Get("warehouse")), "bigquery"))
 	r.globals = &js.Scope{Missing: r.global}

@@ -139,6 +139,13 @@ func (g *rendering) ref(at facts.Location, args []js.Value) js.Value {
 	matches := slices.DeleteFunc(slices.Clone(g.byName[name]), func(t *unit.Table) bool {
 		return !agree(t.Schema, schema) || !agree(t.Database, database)
 	})
+	if reason, ok := args[1].(js.Unknown); ok && len(matches) > 1 {
+		// A schema that is not known can still be written as its table's is.
+		alike := slices.DeleteFunc(slices.Clone(matches), func(t *unit.Table) bool { return g.unknownSchemas[t] != reason })
+		if len(alike) == 1 {
+			matches = alike
+		}
+	}
 	switch len(matches) {
 	case 0:
 		// A package, or a file that could not be read, may define it.

@@ -26,7 +26,7 @@ type piece struct {
 
 var (
 	blockStart = regexp.MustCompile(`^(config|js|pre_operations|post_operations|incremental_where|input)(?:[ \t]+"[^{\n]*")?\s*\{`)
-	separator  = regexp.MustCompile(`^---[ \t\r]*(?:\n|$)`)
+	separator  = regexp.MustCompile(`^---[ \t]*(?:[\r\n]|$)`)
 )
 
 type splitter struct {

@@ -68,7 +68,7 @@ func Find(files []string, peek func(path string) string) []*Project {
 // parents returns each start of a path that is followed by a folder of some name.
 func parents(file, folder string) []string {
 	var dirs []string
-	for i := 0; i < len(file); i++ {
+	for i := range len(file) {
 		if (i == 0 || file[i-1] == '/') && strings.HasPrefix(file[i:], folder) && strings.HasPrefix(file[i+len(folder):], "/") {
 			dirs = append(dirs, file[:i])
 		}

@@ -35,7 +35,7 @@ func fences(file *facts.File, certain bool) []fence {
 			found = append(found, current)
 		}
 	}
-	for line := range strings.Lines(file.Text) {
+	for line := range strings.Lines(withLineFeeds(file.Text)) {
 		start, trimmed := offset, strings.TrimSpace(line)
 		offset += len(line)
 		switch {
@@ -60,12 +60,17 @@ func fences(file *facts.File, certain bool) []fence {
 	return found
 }
 
-// An import is a file in the queries folder, under the name that a page gives it.
+// withLineFeeds ends each line with a line feed, and moves no byte.
+func withLineFeeds(text string) string {
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+}
+
+// An imported query is a file in the queries folder, under the name that a page gives it.
 type imported struct{ name, path string }
 
 // imports returns the queries that a page's front matter lists.
 func imports(file *facts.File) ([]imported, *facts.Gap) {
-	matter, _, closed := strings.Cut(file.Text, "\n---")
+	matter, _, closed := strings.Cut(withLineFeeds(file.Text), "\n---")
 	if !closed || !strings.HasPrefix(strings.TrimSpace(matter), "---") || !strings.Contains(matter, "queries:") {
 		return nil, nil
 	}

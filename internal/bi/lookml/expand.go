@@ -33,7 +33,7 @@ func (e *explore) newExpander(pass *liquid.Pass) *expander { return &expander{ex
 
 // enter runs expand, unless n is part of a cycle or a limit has been reached.
 func (x *expander) enter(n *node, expand func() source.Text) source.Text {
-	reason := ""
+	var reason string
 	switch x.work += len(n.value) + 16; {
 	case slices.Contains(x.open, n):
 		reason = "this LookML refers to itself"

@@ -111,8 +111,8 @@ func (p *project) constantsIn(pattern string) string {
 // and the type of file before that.
 func (p *project) match(dir, pattern string) []*document {
 	fixed, wild := pattern, ""
-	if star := strings.IndexByte(pattern, '*'); star >= 0 {
-		cut := strings.LastIndexByte(pattern[:star], '/') + 1
+	if before, _, ok := strings.Cut(pattern, "*"); ok {
+		cut := strings.LastIndexByte(before, '/') + 1
 		fixed, wild = pattern[:cut], pattern[cut:]
 	}
 	prefix := path.Join(dir, fixed)

@@ -40,6 +40,10 @@ func (x *expander) liquid(in *alias) liquid.Env {
 				if value, ok := x.parameter(tag.Args, in); ok {
 					return query.For(value, tag.At), true
 				}
+				// Only a number or unquoted text can be part of a name, or more than a value.
+				if field, _ := x.parameterField(tag.Args, in); field != nil && field.text("type") != "unquoted" && field.text("type") != "number" {
+					return query.For(query.Value, tag.At), true
+				}
 				return source.Hole(tag.At, "the parameter "+tag.Args+" can have any value"), true
 			}
 			return source.Text{}, false
@@ -47,9 +51,8 @@ func (x *expander) liquid(in *alias) liquid.Env {
 	}
 }
 
-// parameter returns the value that a parameter has in this pass, if its allowed
-// values are listed.
-func (x *expander) parameter(name string, in *alias) (string, bool) {
+// parameterField returns the parameter that a name means, and its view.
+func (x *expander) parameterField(name string, in *alias) (*node, *object) {
 	view := in.view
 	if viewName, rest, ok := strings.Cut(name, "."); ok {
 		if a := x.aliasFor(viewName, in); a != nil {
@@ -60,11 +63,18 @@ func (x *expander) parameter(name string, in *alias) (string, bool) {
 		name = rest
 	}
 	field, _ := view.field(name)
+	return field, view
+}
+
+// parameter returns the value that a parameter has in this pass, if its allowed
+// values are listed.
+func (x *expander) parameter(name string, in *alias) (string, bool) {
+	field, view := x.parameterField(name, in)
 	allowed := slices.Collect(field.all("allowed_value"))
 	if len(allowed) == 0 {
 		return "", false
 	}
-	value := allowed[x.pass.Choose(view.name+"."+name, len(allowed))].text("value")
+	value := allowed[x.pass.Choose(view.name+"."+field.value, len(allowed))].text("value")
 	switch field.text("type") {
 	case "unquoted", "number":
 		return strings.ReplaceAll(value, "^", ""), true

@@ -54,12 +54,13 @@ func (r *reader) newModel(documents []*document, p *project) *model {
 			if !known {
 				m.order = append(m.order, id)
 			}
-			if !refines && hasBase(layers) {
-				layers[0] = n
-			} else if !refines {
-				m.declared[id] = slices.Insert(layers, 0, n)
-			} else {
+			switch {
+			case refines:
 				m.declared[id] = append(layers, n)
+			case hasBase(layers):
+				layers[0] = n
+			default:
+				m.declared[id] = slices.Insert(layers, 0, n)
 			}
 		}
 	}

@@ -111,7 +111,7 @@ func Step(sql string, quote *byte) int {
 	case *quote != 0 && c == '\\' && len(sql) > 1:
 		return 2
 	case *quote != 0:
-		if c == *quote || c == '\n' {
+		if c == *quote || c == '\n' || c == '\r' {
 			*quote = 0
 		}
 	case c == '\'' || c == '"' || c == '`':

@@ -2,6 +2,7 @@
 package superset
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -15,10 +16,11 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// Recognize reports whether YAML is a dataset, or a database that names an engine.
+// Recognize reports whether YAML is a dataset, a saved query, or a database that names an engine.
 func Recognize(text string) bool {
 	if !query.HasKey(text, "table_name") {
-		return query.HasKey(text, "sqlalchemy_uri") && query.HasKey(text, "uuid")
+		return query.HasKey(text, "sqlalchemy_uri") && query.HasKey(text, "uuid") ||
+			query.HasKey(text, "database_uuid") && query.HasKey(text, "sql")
 	}
 	return query.HasKey(text, "database_uuid") || query.HasKey(text, "main_dttm_col") ||
 		query.HasKey(text, "sql") && query.HasKey(text, "uuid")
@@ -31,10 +33,10 @@ func Read(ctx context.Context, files []*facts.File, dialect ast.Dialect) []*unit
 	engines := map[string]string{}
 	for _, file := range files {
 		switch root, err := yamlmap.Parse(file); {
-		case err != nil && query.HasKey(file.Text, "table_name"):
+		case err != nil && !query.HasKey(file.Text, "sqlalchemy_uri"):
 			gap := yamlmap.Gap(file, err)
 			units = append(units, query.Failed(gap.Location, gap.Reason))
-		case root.Get("table_name").String() != "":
+		case root.Get("table_name").String() != "" || root.Get("sql").String() != "":
 			datasets = append(datasets, root)
 		default:
 			scheme, _, _ := strings.Cut(root.Get("sqlalchemy_uri").String(), ":")
@@ -55,10 +57,13 @@ type dataset struct {
 
 func (d dataset) unit(ctx context.Context) *unit.Unit {
 	name := d.Get("table_name")
-	at := name.Location()
-	u := &unit.Unit{Kind: unit.BI, Name: name.String(), Location: facts.Location{File: at.File}, Dialect: d.dialect}
+	at := cmp.Or(name.Location(), d.Location())
+	u := &unit.Unit{
+		Kind: unit.BI, Name: cmp.Or(name.String(), query.Stem(at.Path())),
+		Location: facts.Location{File: at.File}, Dialect: d.dialect,
+	}
 	sql := query.Trim(query.Scalar(d.Get("sql")))
-	u.Menu = sql.String == ""
+	u.Menu = sql.String == "" && name.String() != ""
 	var items source.Builder
 	for _, item := range d.items(u.Menu) {
 		items.Append(query.For(", ", at))

@@ -180,14 +180,14 @@ func (d *datasource) withFiltered(r relation, dialect ast.Dialect) source.Text {
 	if !strings.Contains(r.sql.String, "*") {
 		return r.sql
 	}
-	names := ""
+	var names []string
 	for _, c := range d.columns {
 		if c.Parent == "["+r.name+"]" && slices.Contains(d.filtered, c.Local) && !strings.Contains(r.sql.String, c.Remote) {
-			names += ", " + query.Quote(c.Remote, dialect)
+			names = append(names, query.Quote(c.Remote, dialect))
 		}
 	}
-	if names == "" {
+	if len(names) == 0 {
 		return r.sql
 	}
-	return query.Wrap("select *"+names+" from (", r.sql, ") as custom_sql", r.at)
+	return query.Wrap("select *, "+strings.Join(names, ", ")+" from (", r.sql, ") as custom_sql", r.at)
 }

@@ -139,6 +139,14 @@ func (r *Runtime) listMethod(list *List, name string, at facts.Location, args []
 			}
 		}
 		return &List{items}
+	case "reduce":
+		if f, ok := Arg(args, 0).(Func); ok && len(args) == 2 {
+			total := args[1]
+			for i, item := range list.Items {
+				total = f(at, []Value{total, item, float64(i), list})
+			}
+			return total
+		}
 	case "forEach", "map", "filter":
 		return r.each(list, name, at, Arg(args, 0))
 	}

@@ -23,6 +23,7 @@ var programs = [][2]string{
 	{`x = ""; switch (2) { case 1: x += "a"; case 2: x += "b"; case 3: x += "c"; break; default: x += "d" }`, "bc"},
 	{`x = "a" + missing.thing(1) + "b".replace(/[/]'/g, "")`, "a??"},
 	{`function f() { try {} catch (e) {} } function g() { return "g" } x = g() + f()`, "g?"},
+	{`x = ["a", "b"].reduce((all, s, i) => all + s + i, ">")`, ">a0b1"},
 	{`x = missing ? "a" : "b"`, "?"},
 	{`let x = "a"; missing.forEach(m => { x += m })`, "?"},
 	{`let x = "a"; if (missing) x = "b"`, "?"},

@@ -28,7 +28,7 @@ type token struct {
 }
 
 var (
-	blank       = regexp.MustCompile(`^(?:[\s\x{a0}]+|//.*|/\*(?s:.*?)\*/)*`)
+	blank       = regexp.MustCompile(`^(?:[\s\x{a0}]+|//[^\r\n]*|/\*(?s:.*?)\*/)*`)
 	wordToken   = regexp.MustCompile(`^[\pL_$][\pL\d_$]*`)
 	numberToken = regexp.MustCompile(`^\d[\w.]*`)
 	quotedToken = regexp.MustCompile(`^(?:"(?:[^"\\\n]|\\\r?(?s:.))*"|'(?:[^'\\\n]|\\\r?(?s:.))*')`)
@@ -45,7 +45,7 @@ func (l *lexer) next(depth int) token {
 	space := blank.FindString(l.rest.Text())
 	l.rest.Start += len(space)
 	s := l.rest.Text()
-	t := token{at: l.rest, newline: strings.Contains(space, "\n")}
+	t := token{at: l.rest, newline: strings.ContainsAny(space, "\r\n")}
 	match := func(k kind, re *regexp.Regexp) bool {
 		t.kind, t.text = k, re.FindString(s)
 		return t.text != ""

@@ -182,6 +182,10 @@ func call(f Value, at facts.Location, args []Value) Value {
 	if !ok {
 		reason = "the JavaScript calls something that is not a function"
 	}
+	// Naming the call lets equal calls with constant arguments be told from others.
+	if name, _, _ := strings.Cut(at.Text(), "("); len(args) == 1 && String(args[0]) != "" && len(reason) < 200 {
+		reason += Unknown(", which " + name + "(" + strconv.Quote(String(args[0])) + ") needs")
+	}
 	return attemptUnlessCallback(args, func() Value { return known(reason) })
 }
 
