@@ -50,7 +50,7 @@ func (r *renderer) adapterAttr(name string) (jinja.Value, bool) {
 			return r.ifBuilt(v), err
 		}), true
 	case "get_columns_in_relation":
-		return jinja.Func(columnsInRelation), true
+		return jinja.Func(r.columnsInRelation), true
 	case "check_schema_exists":
 		return returning(true), true
 	case "create_schema", "drop_schema", "drop_relation", "truncate_relation", "rename_relation", "commit", "expand_target_column_types":
@@ -71,10 +71,6 @@ func (r *renderer) quote(c *jinja.Call) (jinja.Value, error) {
 	return &quoted, nil
 }
 
-func columnsInRelation(*jinja.Call) (jinja.Value, error) {
-	return jinja.Unknown{Reason: "the columns of a relation need the warehouse"}, nil
-}
-
 func (r *renderer) apiAttr(name string) (jinja.Value, bool) {
 	switch name {
 	case "Relation":
@@ -89,7 +85,10 @@ func (r *renderer) apiAttr(name string) (jinja.Value, bool) {
 type columnClass struct{}
 
 func (columnClass) Call(c *jinja.Call) (jinja.Value, error) {
-	name, dataType := c.ArgOr(0, "column", nil), c.ArgOr(1, "dtype", nil)
+	return newColumn(c.ArgOr(0, "column", nil), c.ArgOr(1, "dtype", nil)), nil
+}
+
+func newColumn(name, dataType jinja.Value) *object {
 	return &object{func(attr string) (jinja.Value, bool) {
 		switch attr {
 		case "name", "column", "quoted":
@@ -98,7 +97,7 @@ func (columnClass) Call(c *jinja.Call) (jinja.Value, error) {
 			return dataType, true
 		}
 		return unknown("a column's " + attr + " depends on the adapter"), true
-	}}, nil
+	}}
 }
 
 func (class columnClass) Attr(name string) (jinja.Value, bool) {

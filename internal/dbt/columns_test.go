@@ -41,7 +41,7 @@ sources:
 `, Options{})
 	check(t, "names", l.sql("m"), "_source.crm.Deal_Line _source.crm_2.deal_line _source.app._2fa _source.new.thing")
 	var got []string
-	for _, name := range strings.Fields(strings.ToLower(l.sql("m"))) {
+	for name := range strings.FieldsSeq(strings.ToLower(l.sql("m"))) {
 		table := l.variant("m").Refs[name]
 		got = append(got, fmt.Sprintf("%s=%s/%s/%s", table.Name, table.Database, table.Schema, table.Identifier))
 	}

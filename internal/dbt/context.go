@@ -109,7 +109,7 @@ func (r *renderer) function(name string) jinja.Func {
 	case "load_result", "get_columns_in_query", "get_column_schema_from_query":
 		return needsWarehouse(name)
 	case "get_columns_in_relation":
-		return columnsInRelation
+		return r.columnsInRelation
 	case "load_relation", "load_cached_relation":
 		return func(c *jinja.Call) (jinja.Value, error) { return r.ifBuilt(c.ArgOr(0, "relation", nil)), nil }
 	case "log", "print", "debug", "doc", "set_sql_header", "store_result", "noop_statement", "write":

@@ -31,7 +31,10 @@ func (r *renderer) hooks(key string) []source.Text {
 			hooks = append(hooks, r.hook(t, err, s)...)
 		}
 	}
-	return slices.DeleteFunc(hooks, func(t source.Text) bool { return strings.TrimSpace(t.String) == "" })
+	return slices.DeleteFunc(hooks, func(t source.Text) bool {
+		// A hole in a grant or a masking policy is no gap.
+		return strings.TrimSpace(t.String) == "" || strings.Contains(t.String, ast.HoleMark) && onlyAdministers(t)
+	})
 }
 
 // hook returns a hook's SQL, after any rows that its macros change through
@@ -83,28 +86,37 @@ func words(s string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(s, func(r rune) bool { return !isNamePart(r) })
 }
 
-// mayChangeRows reports whether a rendered hook could bear on the analysis.
-func mayChangeRows(hook source.Text) bool {
-	for word := range words(hook.String) {
-		if changesRows(word) {
-			return true
+// onlyAdministers reports whether each statement of a hook plainly leaves rows alone.
+func onlyAdministers(hook source.Text) bool {
+	for statement := range strings.SplitSeq(strings.ToLower(hook.String), ";") {
+		switch firstWord(statement) {
+		case "", "alter", "create", "grant", "revoke", "comment", "set", "use", "analyze", "vacuum", "optimize":
+		default:
+			return false
+		}
+		for word := range words(statement) {
+			if changesRows(word) || word == "select" && firstWord(statement) == "create" {
+				return false
+			}
 		}
 	}
-	return strings.TrimSpace(hook.String) == ast.HoleMark
+	return true
+}
+
+// firstWord returns how a statement starts, after any lines of comment.
+func firstWord(sql string) string {
+	for line := range strings.Lines(sql) {
+		if start := strings.Fields(line); len(start) > 0 && !strings.HasPrefix(start[0], "--") {
+			return start[0]
+		}
+	}
+	return ""
 }
 
 // runQuery runs nothing. It keeps a statement that changes rows, in case a hook made it.
 func (r *renderer) runQuery(c *jinja.Call) (jinja.Value, error) {
-	sql := c.Text(c.ArgOr(0, "sql", ""))
-	for line := range strings.Lines(sql.String) {
-		start := strings.Fields(line)
-		if len(start) == 0 || strings.HasPrefix(start[0], "--") {
-			continue
-		}
-		if changesRows(start[0]) {
-			r.queries = append(r.queries, sql)
-		}
-		break
+	if sql := c.Text(c.ArgOr(0, "sql", "")); changesRows(firstWord(sql.String)) {
+		r.queries = append(r.queries, sql)
 	}
 	return jinja.Unknown{Reason: "run_query needs the warehouse"}, nil
 }

@@ -77,7 +77,7 @@ func (p *Project) Load(ctx context.Context, opts Options) (unit.Set, error) {
 	}
 	for _, pkg := range w.packages {
 		w.addSources(pkg)
-		w.addNodes(pkg)
+		w.addNodes(ctx, pkg)
 	}
 	outcomes := inParallel(ctx, w.nodes, func(n *node) outcome { return w.evaluate(ctx, n) })
 	if err := ctx.Err(); err != nil {

@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -65,8 +66,13 @@ func onlyReaddresses(macro *jinja.Macro) bool {
 	if macro.Name != "ref" && macro.Name != "source" {
 		return false
 	}
-	body, _, _ := strings.Cut(strings.ToLower(macro.At.File.Text[macro.At.End:]), "endmacro")
+	body := strings.ToLower(bodyText(macro))
 	return !strings.Contains(body, "select") || !strings.Contains(body, "where")
+}
+
+func bodyText(macro *jinja.Macro) string {
+	body, _, _ := strings.Cut(macro.At.File.Text[macro.At.End:], "endmacro")
+	return body
 }
 
 // macro resolves an unqualified name: in the package that uses it, the package of
@@ -159,12 +165,16 @@ func (w *workspace) searchOrder(namespace string) []string {
 
 // implementation returns the form of a macro in one package that suits the adapter.
 func (w *workspace) implementation(p *pkg, name string) *jinja.Macro {
+	var fallback *jinja.Macro
 	for _, prefix := range dispatchPrefixes(w.adapter) {
-		if macro := p.macros[prefix+"__"+name]; macro != nil {
+		macro := p.macros[prefix+"__"+name]
+		// A default may only complain of an adapter that it does not know.
+		if macro != nil && (w.adapter != "" || !strings.Contains(bodyText(macro), "exceptions.")) {
 			return macro
 		}
+		fallback = cmp.Or(fallback, macro)
 	}
-	return nil
+	return fallback
 }
 
 func (r *renderer) dispatch(c *jinja.Call) (jinja.Value, error) {

@@ -2,6 +2,8 @@ package dbt
 
 import (
 	"cmp"
+	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,10 +38,11 @@ func (kind resource) plural() string {
 type node struct {
 	member
 	properties
-	kind resource
-	pkg  *pkg
-	name string // as ref takes it
-	id   string // its key in the graph
+	kind  resource
+	pkg   *pkg
+	name  string // as ref takes it
+	id    string // its key in the graph
+	alias string // if its file plainly gives one
 	// block is set for a snapshot in a SQL file.
 	block    *jinja.Macro
 	config   configuration
@@ -82,27 +85,46 @@ func (n *node) fqn() []string {
 	return fqn
 }
 
-func (w *workspace) addNodes(p *pkg) {
+func (w *workspace) addNodes(ctx context.Context, p *pkg) {
 	// A source folder inside the models folder keeps its own kind of file.
 	others := slices.DeleteFunc(slices.Concat(p.macroDirs, p.snapshotDirs, p.analysisDirs, p.testDirs), func(dir string) bool {
 		return slices.ContainsFunc(p.modelDirs, func(models string) bool { return walk.Within(models, dir) })
 	})
 	models := slices.DeleteFunc(p.members(p.modelDirs, ".sql", ".py"), func(m member) bool { return withinAny(m.path, others) })
-	w.addFiles(p, modelResource, models)
-	w.addFiles(p, seedResource, p.members(p.seedDirs, ".csv"))
-	w.addFiles(p, analysisResource, p.members(p.analysisDirs, ".sql"))
+	w.addFiles(ctx, p, modelResource, models)
+	w.addFiles(ctx, p, seedResource, p.members(p.seedDirs, ".csv"))
+	w.addFiles(ctx, p, analysisResource, p.members(p.analysisDirs, ".sql"))
 	w.addSnapshots(p)
 }
 
-func (w *workspace) addFiles(p *pkg, kind resource, members []member) {
+func (w *workspace) addFiles(ctx context.Context, p *pkg, kind resource, members []member) {
 	declared := w.propertiesByFile(p, kind)
-	for _, m := range members {
-		n := &node{member: m, kind: kind, pkg: p, name: m.stem(), properties: declared[m.stem()]}
+	aliases := inParallel(ctx, members, w.literalAlias)
+	for i, m := range members {
+		n := &node{member: m, kind: kind, pkg: p, name: m.stem(), alias: aliases[i], properties: declared[m.stem()]}
 		if n.version != "" {
 			n.name = w.text(p, n.entry.Get("name"))
 		}
 		w.addNode(n)
 	}
+}
+
+var aliasSetting = regexp.MustCompile(`\balias['"]?\s*[=:]\s*['"](\w+)['"]\s*[,)}]`)
+
+// literalAlias returns an alias that a file's config() spells out. Its readers need
+// it before it is rendered, because their SQL can use it to qualify a column.
+func (w *workspace) literalAlias(m member) string {
+	if extension(m.path) != ".sql" {
+		return ""
+	}
+	file, _ := w.tree.Read(m.path) // a fault is reported when the node is rendered
+	_, call, _ := strings.Cut(file.Text, "config(")
+	if call, _, _ = strings.Cut(call, "}}"); strings.Contains(call, "alias") {
+		if match := aliasSetting.FindStringSubmatch(call); match != nil {
+			return match[1]
+		}
+	}
+	return ""
 }
 
 func (w *workspace) addSnapshots(p *pkg) {
@@ -126,8 +148,11 @@ func (w *workspace) addSnapshots(p *pkg) {
 
 func (w *workspace) addNode(n *node) {
 	n.config = w.configure(n.pkg, n.kind, n.fqn(), n.entry, n.versionEntry)
-	name := versioned(n.name, n.version)
-	n.relation = w.declareRelation(refPrefix, n.pkg.name, cmp.Or(w.text(n.pkg, n.config.last("alias").yaml), name))
+	group, name := n.pkg.name, versioned(n.name, n.version)
+	if alias := cmp.Or(n.alias, w.text(n.pkg, n.config.last("alias").yaml), name); alias != name {
+		group, name = name, alias // models in different schemas can share an alias
+	}
+	n.relation = w.declareRelation(refPrefix, group, name)
 	n.switchedOff = w.disabled(n.pkg, n.config)
 	if n.id = string(n.kind) + "." + n.pkg.name + "." + n.name; n.version != "" {
 		n.id += ".v" + n.version

@@ -39,10 +39,8 @@ func (w *workspace) addPackages(p *Project) {
 	for _, l := range p.owned {
 		w.addPackage(l, p.files, false)
 	}
-	for i := 0; i < len(w.packages); i++ { // the list grows
-		for _, dir := range w.packages[i].packagesAmong(p.neighbours) {
-			w.addInstalled(dir)
-		}
+	for _, own := range w.packages {
+		w.addUsed(own, p.neighbours)
 	}
 	local := len(w.packages)
 	for _, dir := range []string{p.root.packagesDir, p.root.join("dbt_modules")} {
@@ -61,6 +59,17 @@ func (w *workspace) addPackages(p *Project) {
 	if w.library {
 		w.notices = append(w.notices, fmt.Sprintf(
 			"dbt project %s is a package, so its optional models are checked too (choose among them with --vars)", p.Name))
+	}
+}
+
+// addUsed adds the packages in the tree that p uses, and those that they use.
+func (w *workspace) addUsed(p *pkg, neighbours map[string]string) {
+	known := len(w.packages)
+	for _, dir := range p.packagesAmong(neighbours) {
+		w.addInstalled(dir)
+	}
+	for _, added := range w.packages[known:] {
+		w.addUsed(added, neighbours)
 	}
 }
 

@@ -72,6 +72,7 @@ models:
   - name: by_call
     config: {materialized: table}
 -- models/plain.sql --
+{{ ref('by_call') }}
 -- models/marts/by_folder.sql --
 -- models/marts/by_name.sql --
 -- models/marts/by_yaml.sql --
@@ -88,6 +89,7 @@ models:
 	}
 	check(t, "merged", squeeze(l.variant("by_yaml").SQL.String), "['all', 'yaml', 'call'] {'a': 'project', 'b': 'yaml', 'c': 'call'} 1")
 	check(t, "alias", []string{l.table("by_call").Identifier, squeeze(l.variant("by_call").SQL.String)}, "[other other]")
+	check(t, "alias for readers", l.sql("plain"), "_ref.by_call.other")
 	check(t, "ephemeral identifier", l.table("by_name").Identifier, "")
 	check(t, "folders", l.table("by_call").Folders, "[marts]")
 }
@@ -141,12 +143,15 @@ models:
   {% do run_query('select 1') %}{% do run_query('delete from ' ~ this) %}
   {% call statement('s') %}update {{ this }} set a = 1{% endcall %}
 {% endmacro %}
+-- models/inlined.sql --
+{{ config(materialized='ephemeral') }}
 -- models/m.sql --
 {{ config(
   materialized='incremental',
   pre_hook="{% if is_incremental() %}delete from {{ this }} where old{% endif %}",
   post_hook=[after_commit('vacuum ' ~ this), '{{ purge() }}', '{% broken', acme.hook()]) }}
 `, Options{})
+	check(t, "ephemeral", squeezeAll(l.variant("inlined").PostHooks), "")
 	variants := l.unit("m").Variants
 	check(t, "full", squeezeAll(variants[0].PreHooks), "first; second")
 	check(t, "incremental", squeezeAll(variants[1].PreHooks), "first; second; delete from _ref.shop.m where old")
@@ -313,5 +318,55 @@ func TestCancellation(t *testing.T) {
 	cancel()
 	if _, err := find(shop + "-- models/m.sql --\n")[0].Load(ctx, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOptionalModelsOfAPackage(t *testing.T) {
+	const archive = shop + `
+-- integration_tests/dbt_project.yml --
+{name: harness, vars: {claims: true, schema: fixtures}}
+-- integration_tests/packages.yml --
+packages: [{local: ..}]
+-- models/optional.sql --
+{{ config(enabled=var('extra', false)) }}{{ var('claims', false) }} {{ var('schema', 'real') }}
+-- models/retired.sql --
+{{ config(enabled=false) }}{{ var('claims') }}
+`
+	l := load(t, archive, Options{})
+	check(t, "by default", fmt.Sprint(l.sql("optional"), " ", l.Disabled), "True real [models/retired.sql]")
+	l = load(t, archive, Options{Vars: map[string]any{"claims": true}})
+	check(t, "with --vars", l.Disabled, "[models/optional.sql models/retired.sql]")
+}
+
+func TestPackageInTheSameRepository(t *testing.T) {
+	l := load(t, `
+-- dbt_project.yml --
+{name: core_store, profile: p, models: {core_store: {+enabled: false}}}
+-- models/m.sql --
+select 1
+-- site/dbt_project.yml --
+{name: site, profile: p, models: {core_store: {+enabled: true}}}
+-- site/packages.yml --
+packages: [{git: "git@example.com:acme/core.store.git"}]
+`, Options{})
+	check(t, "model", fmt.Sprint(l.sql("m"), " ", l.unit("m").Installed, l.Notices), "select 1 false []")
+}
+
+func TestProjectTemplateIsNotChecked(t *testing.T) {
+	l := load(t, "-- {{ name }}/dbt_project.yml --\n{% raw %}\n-- {{ name }}/models/m.sql --\n", Options{})
+	check(t, "units, gaps and notices", []int{len(l.Units), len(l.Gaps), len(l.Notices)}, "[0 0 1]")
+}
+
+func BenchmarkLoad(b *testing.B) {
+	var archive strings.Builder
+	archive.WriteString(shop + `models: {+post-hook: "{{ graph.nodes.values() | selectattr('name', 'equalto', this.name) | list | length }}"}` + "\n")
+	for i := range 2000 {
+		fmt.Fprintf(&archive, "-- models/m%d.sql --\n{{ config(materialized='table') }} select {{ dbt_utils.star(this) }} from {{ ref('m%d') }}\n", i+1, i)
+	}
+	project := find(archive.String())[0]
+	for b.Loop() {
+		if _, err := project.Load(b.Context(), Options{}); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

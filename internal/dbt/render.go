@@ -16,9 +16,6 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// incrementalRun names the decision between a model's two builds.
-const incrementalRun = "is_incremental"
-
 // A renderer is the state of one run over one node, and is its templates' host.
 type renderer struct {
 	w      *workspace
@@ -28,6 +25,7 @@ type renderer struct {
 	config configuration
 
 	parsing bool // as when dbt parses a project: execute is false and graph is empty
+	probing bool // relations have two columns: see listing.go
 	// knownIncremental is set if an earlier run showed that the model is incremental.
 	knownIncremental bool
 	askedEarly       bool // is_incremental() came before anything made it so
@@ -38,7 +36,8 @@ type renderer struct {
 	nesting       int
 	used          []*relation
 	queries       []source.Text // what run_query was given
-	refusal       error         // the first error that a hook raised
+	listings      []listing
+	refusal       error // the first error that a hook raised
 }
 
 func (w *workspace) newRenderer(run *jinja.Run, n *node) *renderer {
@@ -106,10 +105,13 @@ type rendering struct {
 	disabled bool
 }
 
-func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at facts.Location) outcome {
+// renderings returns the variants of a template.
+func (w *workspace) renderings(ctx context.Context, n *node, t *jinja.Template, probing bool) jinja.Exploration[rendering] {
 	var refused []rendering
 	found := jinja.Explore(ctx, func(run *jinja.Run) (rendering, error) {
-		result, err := w.newRenderer(run, n).render(t)
+		r := w.newRenderer(run, n)
+		r.probing = probing
+		result, err := r.render(t)
 		if err == nil && result.by.refusal != nil {
 			refused = append(refused, result)
 			return result, result.by.refusal
@@ -119,7 +121,16 @@ func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at 
 	if len(found.Variants) == 0 && len(refused) > 0 { // a hook always raises an error, and the model is still worth reading
 		found.Variants = refused[:1]
 	}
+	return found
+}
 
+func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at facts.Location) outcome {
+	found := w.renderings(ctx, n, t, false)
+	if slices.ContainsFunc(found.Variants, func(r rendering) bool { return showsColumns(r.SQL) }) {
+		if listed, ok := collapseListings(w.renderings(ctx, n, t, true)); ok {
+			found = listed
+		}
+	}
 	enabled := slices.DeleteFunc(slices.Clone(found.Variants), func(r rendering) bool { return r.disabled })
 	var gaps []facts.Gap
 	for _, err := range found.Errors {
@@ -148,12 +159,13 @@ func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at 
 
 func (r *renderer) render(t *jinja.Template) (rendering, error) {
 	sql, err := r.run.Render(t, r)
-	if spells(r.setting("enabled"), false) && (err != nil || !r.optional() || strings.TrimSpace(sql.String) == "") {
+	hasSQL := err == nil && strings.TrimSpace(sql.String) != ""
+	if spells(r.setting("enabled"), false) && (!hasSQL || !r.optional()) { // the faults of a disabled node don't matter
 		return rendering{by: r, disabled: true}, nil
 	}
 	if r.askedEarly && r.materialized() == "incremental" {
 		again := r.w.newRenderer(r.run, r.node)
-		again.knownIncremental = true
+		again.knownIncremental, again.probing = true, r.probing
 		return again.render(t)
 	}
 	if err != nil {
@@ -161,8 +173,11 @@ func (r *renderer) render(t *jinja.Template) (rendering, error) {
 	}
 	v := unit.Variant{SQL: separateNames(sql, r.w.opts.Dialect)}
 	if r.node.kind != analysisResource {
+		r.probing = false // a hook keeps its holes
 		v.Build = r.build()
-		v.PreHooks, v.PostHooks = r.hooks("pre_hook"), r.hooks("post_hook")
+		if v.Build.Materialized != "ephemeral" {
+			v.PreHooks, v.PostHooks = r.hooks("pre_hook"), r.hooks("post_hook")
+		}
 		v.Incremental = r.decided && v.Build.Materialized == "incremental" && r.run.Decide(incrementalRun)
 	}
 	return rendering{Variant: v, by: r}, nil
@@ -186,62 +201,13 @@ func sameRendering(a, b rendering) bool {
 func sameEffect(a, b []source.Text) bool {
 	effects := func(hooks []source.Text) (sql []string) {
 		for _, hook := range hooks {
-			if mayChangeRows(hook) {
+			if !onlyAdministers(hook) {
 				sql = append(sql, hook.String)
 			}
 		}
 		return sql
 	}
 	return slices.Equal(effects(a), effects(b))
-}
-
-// isIncremental goes both ways for an incremental model, and is false for any other.
-func (r *renderer) isIncremental() bool {
-	if r.parsing {
-		return false
-	}
-	if !r.knownIncremental && r.materialized() != "incremental" {
-		r.askedEarly = true
-		return false
-	}
-	r.decided = true
-	return r.run.Decide(incrementalRun)
-}
-
-func (r *renderer) isFullRefresh() bool { return !r.isIncremental() && r.decided }
-
-func (r *renderer) build() facts.Build {
-	b := facts.Build{Materialized: r.materialized()}
-	if b.Materialized == "view" || b.Materialized == "table" || b.Materialized == "ephemeral" {
-		return b
-	}
-	for _, key := range oneOrMany(r.setting("unique_key")) {
-		if s := strings.TrimSpace(jinja.Str(key)); s != "" {
-			b.UniqueKey = append(b.UniqueKey, s)
-		}
-	}
-	if r.node.kind != snapshotResource {
-		b.Strategy = knownString(r.setting("incremental_strategy"))
-		return b
-	}
-	b.Strategy = knownString(r.setting("strategy"))
-	b.ValidToCurrent = knownString(r.setting("dbt_valid_to_current"))
-	switch b.HardDeletes = strings.ToLower(knownString(r.setting("hard_deletes"))); {
-	case b.HardDeletes == "invalidate" || b.HardDeletes == "new_record":
-	case spells(r.setting("invalidate_hard_deletes"), true):
-		b.HardDeletes = "invalidate"
-	default:
-		b.HardDeletes = "ignore"
-	}
-	for from, to := range r.setting("snapshot_meta_column_names").(*jinja.Dict).All() {
-		if name := knownString(to); name != "" {
-			if b.MetaColumns == nil {
-				b.MetaColumns = map[string]string{}
-			}
-			b.MetaColumns[jinja.Str(from)] = name
-		}
-	}
-	return b
 }
 
 // gapOf places an error in the file that was being rendered, and names the macro's

@@ -122,3 +122,79 @@ func TestGeneratedNamesPointAtTheCall(t *testing.T) {
 		check(t, "site", sql.Site(spanOf(sql, "_source.crm.deal")).Text(), tag)
 	}
 }
+
+func TestListedColumnsAreAStar(t *testing.T) {
+	const columns = `{% set columns = adapter.get_columns_in_relation(ref('people')) %}select `
+	for list, want := range map[string]string{
+		`{{ columns | map(attribute='name') | map('lower') | join(', ') }}`:                "*",
+		`{% for c in columns %}p.{{ adapter.quote(c.name) }}, {% endfor %}1 as one`:        "p.*, 1 as one",
+		`{% for c in columns %}{{ c.name }}{{ ',' if not loop.last }}{% endfor %}`:         "*",
+		`{% for c in columns if c.name != 'a' %}{{ c.name }}, {% endfor %}1`:               "?, 1",
+		`{% for c in columns %}{{ c.name }} as p_{{ c.name }}, {% endfor %}1`:              "? as p_?, 1",
+		`{% for c in columns %}{{ c.dtype }}, {% endfor %}1`:                               "?, 1",
+		`{{ columns | map(attribute='name') | reject('in', ['a']) | join(', ') }}`:         "?",
+		`{{ (columns | map(attribute='name') | list)[1:] | join(', ') }}`:                  "?",
+		`{% for n in columns | map(attribute='name') if n != 'a' %}{{ n }}, {% endfor %}1`: "?, 1",
+	} {
+		check(t, list, model(t, columns+list+" from p", Options{}).sql("m"), "select "+want+" from p")
+	}
+	const filtered = `select {{ dbt_utils.get_filtered_columns_in_relation(this, ['a']) | join(', ') }} from p`
+	check(t, filtered, model(t, filtered, Options{}).sql("m"), `select * except ("a") from p`)
+}
+
+func TestNamesAreSetApart(t *testing.T) {
+	const sql = `from{{ this }}a join {{ this }}_old`
+	check(t, "postgres", model(t, sql, Options{Dialect: ast.Postgres}).sql("m"), "from _ref.shop.m a join _ref.shop.m_old")
+}
+
+func TestRefusedFullRefreshIsNoGap(t *testing.T) {
+	const sql = `{{ config(materialized='incremental') }}{% if flags.FULL_REFRESH %}{{ exceptions.raise_compiler_error('no') }}{% endif %}a`
+	check(t, "variants", model(t, sql, Options{}).sql("m"), "incremental: a")
+}
+
+func TestHooksThatDependOnTheTarget(t *testing.T) {
+	for hook, want := range map[string]string{
+		`{% if target.name == 'prod' %}grant select on t to r{% endif %}`:                    "[grant select on t to r]",
+		`{% if target.name == 'prod' %}delete from t{% endif %}`:                             "[delete from t ]",
+		`alter {{ this.type }} t set a = 1`:                                                  "[]",
+		`{% if target.name == 'x' %}{{ exceptions.raise_compiler_error('no') }}{% endif %}a`: "[a]",
+		`{{ exceptions.raise_compiler_error('no') }}`:                                        "[?]",
+	} {
+		var got []string
+		for _, v := range model(t, `{{ config(post_hook="`+hook+`") }}`, Options{}).unit("m").Variants {
+			got = append(got, squeezeAll(v.PostHooks))
+		}
+		check(t, hook, got, want)
+	}
+}
+
+func TestDispatchWithoutAnAdapter(t *testing.T) {
+	l := load(t, shop+`
+-- macros/m.sql --
+{% macro default__f() %}{{ exceptions.raise_compiler_error('unsupported') }}{% endmacro %}
+{% macro bigquery__f() %}bigquery{% endmacro %}
+-- models/m.sql --
+{{ adapter.dispatch('f')() }} {{ adapter.dispatch('g')() }}
+`, Options{})
+	check(t, "output", l.sql("m"), "bigquery ?")
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(`{{ config(post_hook="{{ render(var('loop')) }}") }}{{ graph.nodes.items() | list }}`, "models: [{name: m, versions: [{v: 1}], tests: [{a: b}]}]")
+	f.Add(`{% macro f() %}{{ render('{{ f() }}') }}{% endmacro %}{{ f() }}{{ context.context.context }}`, "snapshots: [{name: s, relation: ref(}]")
+	f.Add(`{{ dbt_utils.star() }}{{ ref() }}{{ source(1) }}{{ model.config }}{{ zip(1) }}`, `sources: [{name: "{{ var('loop') }}", tables: [{name: t}, 1]}]`)
+	f.Add(`{{ config(meta=1, tags={}, unique_key=none, materialized=[]) }}{{ config.get('x') }}`, `models: [{name: m, config: {alias: "{{ this }}", materialized: "{{ is_incremental() }}", meta: "{{ config.get('meta') }}"}}]`)
+	f.Fuzz(func(t *testing.T, sql, properties string) {
+		for _, p := range find(warehouse + "-- models/m.sql --\n" + sql + "\n-- models/m.yml --\n" + properties) {
+			set, err := p.Load(t.Context(), Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, u := range set.Units {
+				if len(u.Variants) == 0 && len(u.Gaps) == 0 {
+					t.Errorf("%s has neither SQL nor a gap", u.Name)
+				}
+			}
+		}
+	})
+}

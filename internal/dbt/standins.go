@@ -75,6 +75,13 @@ func (r *renderer) standInHelper(name string) (jinja.Func, bool) {
 		return func(c *jinja.Call) (jinja.Value, error) {
 			return slices.Contains(knownStrings(jinja.Tuple(c.Args)), r.w.adapter), nil
 		}, true
+	case "column_names":
+		return func(c *jinja.Call) (jinja.Value, error) {
+			if star, ok := jinja.AsString(c.ArgOr(0, "star", nil)); ok {
+				return r.columnNames(c, star), nil
+			}
+			return jinja.Unknown{Reason: columnsReason}, nil
+		}, true
 	case "quoted": // a column's name, whether or not it came in quotes
 		return func(c *jinja.Call) (jinja.Value, error) {
 			name := c.ArgOr(0, "name", "")

@@ -66,3 +66,10 @@ dbt's own macros. A date part is written as a string, so that it is not taken fo
   when matched then update set *
   when not matched then insert *
 {% endmacro %}
+
+These change no rows, so a hook that calls them hides nothing.
+
+{% macro apply_grants(relation, grant_config, should_revoke=true) %}{% endmacro %}
+{% macro create_indexes(relation) %}{% endmacro %}
+{% macro drop_relation_if_exists(relation) %}{% endmacro %}
+{% macro persist_docs(relation, model, for_relation=true, for_columns=true) %}{% endmacro %}

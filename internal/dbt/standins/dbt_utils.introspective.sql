@@ -40,7 +40,7 @@
 
 {% macro date_spine(datepart, start_date, end_date) %}{{ dbt.date_spine(datepart, start_date, end_date) }}{% endmacro %}
 
-{% macro get_filtered_columns_in_relation(from, except=[]) %}{{ return(adapter.get_columns_in_relation(from)) }}{% endmacro %}
+{% macro get_filtered_columns_in_relation(from, except=[]) %}{{ return(column_names(dbt_utils._all_but(except), from)) }}{% endmacro %}
 {% macro get_column_values() %}{{ return(unknown('dbt_utils.get_column_values needs the warehouse', varargs, kwargs)) }}{% endmacro %}
 {% macro get_single_value() %}{{ return(unknown('dbt_utils.get_single_value needs the warehouse', varargs, kwargs)) }}{% endmacro %}
 {% macro get_query_results_as_dict() %}{{ return(unknown('dbt_utils.get_query_results_as_dict needs the warehouse', varargs, kwargs)) }}{% endmacro %}

@@ -1,0 +1,65 @@
+package dbt
+
+import (
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// incrementalRun names the decision between a model's two builds.
+const incrementalRun = "is_incremental"
+
+// isIncremental goes both ways for an incremental model, and is false for any other.
+func (r *renderer) isIncremental() bool {
+	if r.parsing {
+		return false
+	}
+	if !r.knownIncremental && r.materialized() != "incremental" {
+		r.askedEarly = true
+		return false
+	}
+	r.decided = true
+	return r.run.Decide(incrementalRun)
+}
+
+func (r *renderer) isFullRefresh() bool { return !r.isIncremental() && r.decided }
+
+// build returns how the node is materialised in this run.
+func (r *renderer) build() facts.Build {
+	b := facts.Build{Materialized: r.materialized()}
+	if b.Materialized == "view" || b.Materialized == "table" || b.Materialized == "ephemeral" {
+		return b
+	}
+	for _, key := range oneOrMany(r.setting("unique_key")) {
+		if s := strings.TrimSpace(jinja.Str(key)); s != "" {
+			b.UniqueKey = append(b.UniqueKey, s)
+		}
+	}
+	if r.node.kind != snapshotResource {
+		b.Strategy = knownString(r.setting("incremental_strategy"))
+		return b
+	}
+	return r.snapshotBuild(b)
+}
+
+func (r *renderer) snapshotBuild(b facts.Build) facts.Build {
+	b.Strategy = knownString(r.setting("strategy"))
+	b.ValidToCurrent = knownString(r.setting("dbt_valid_to_current"))
+	switch b.HardDeletes = strings.ToLower(knownString(r.setting("hard_deletes"))); {
+	case b.HardDeletes == "invalidate" || b.HardDeletes == "new_record":
+	case spells(r.setting("invalidate_hard_deletes"), true):
+		b.HardDeletes = "invalidate"
+	default:
+		b.HardDeletes = "ignore"
+	}
+	for from, to := range r.setting("snapshot_meta_column_names").(*jinja.Dict).All() {
+		if name := knownString(to); name != "" {
+			if b.MetaColumns == nil {
+				b.MetaColumns = map[string]string{}
+			}
+			b.MetaColumns[jinja.Str(from)] = name
+		}
+	}
+	return b
+}

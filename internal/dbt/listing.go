@@ -1,0 +1,91 @@
+package dbt
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
+
+// A template that asks for a relation's columns, and only writes out their names,
+// means *. To find out, it is rendered once more with two columns whose names are
+// unknown. It is a plain listing if, in every variant, both come out side by side
+// and nowhere else: a condition, filter or expression would break that. (Taking the
+// first few columns would not, and is read as taking them all.)
+
+const columnsReason = "the columns of a relation need the warehouse"
+
+// A listing is an answer to one request for a relation's columns.
+type listing struct {
+	star          string // what all of them come to, such as * except (a)
+	first, second string // the reasons that mark its two columns
+}
+
+// columnNames returns the names of the columns that a star stands for.
+func (r *renderer) columnNames(c *jinja.Call, star string) jinja.Value {
+	if !r.probing {
+		return jinja.Unknown{Reason: columnsReason}
+	}
+	mark := fmt.Sprint(columnsReason, " ", len(r.listings))
+	l := listing{star, mark + "a", mark + "b"}
+	r.listings = append(r.listings, l)
+	// Filters let a wholly unknown item pass, but decide on a string with a hole.
+	return jinja.NewList(new(source.Hole(c.Site(), l.first)), new(source.Hole(c.Site(), l.second)))
+}
+
+func (r *renderer) columnsInRelation(c *jinja.Call) (jinja.Value, error) {
+	names := r.columnNames(c, "*")
+	if list, ok := names.(*jinja.List); ok {
+		return listOf(list.Items, func(name jinja.Value) jinja.Value { return newColumn(name, unknown(columnsReason)) }), nil
+	}
+	return names, nil
+}
+
+// listedPair matches two list items that are holes, perhaps qualified and quoted.
+var listedPair = regexp.MustCompile(strings.NewReplacer("COLUMN", "[\"`\\[]?"+ast.HoleMark+"[\"`\\]]?", "TABLE", `(?:[\w"]+\.)*`).
+	Replace(`(?i)(?:\b(?:select|distinct|by)\s|,)\s*(TABLE)(COLUMN\s*,\s*(TABLE)COLUMN)\s*(?:[,)]|\bfrom\b|$)`))
+
+// withStars replaces each pair of probes by its star. It reports whether that
+// accounts for every listing, and leaves no trace of the columns.
+func (r *renderer) withStars(sql source.Text) (source.Text, bool) {
+	found := map[int]bool{}
+	for {
+		m := listedPair.FindStringSubmatchIndex(sql.String)
+		if m == nil {
+			break
+		}
+		holes := holesIn(sql.Slice(m[4], m[5]))
+		n := slices.IndexFunc(r.listings, func(l listing) bool { return len(holes) == 2 && holes[0].Hole == l.first && holes[1].Hole == l.second })
+		if n < 0 || sql.String[m[2]:m[3]] != sql.String[m[6]:m[7]] {
+			return sql, false
+		}
+		found[n] = true
+		origin := source.Origin{At: holes[0].At, Call: holes[0].Call}
+		sql = join(sql.Slice(0, m[4]), source.Generated(r.listings[n].star, origin), sql.Slice(m[5], len(sql.String)))
+	}
+	return sql, len(found) == len(r.listings) && !showsColumns(sql)
+}
+
+func holesIn(sql source.Text) []source.Segment {
+	return slices.DeleteFunc(slices.Clone(sql.Segments), func(s source.Segment) bool { return s.Hole == "" })
+}
+
+func showsColumns(sql source.Text) bool {
+	return slices.ContainsFunc(sql.Segments, func(s source.Segment) bool { return strings.HasPrefix(s.Hole, columnsReason) })
+}
+
+// collapseListings returns a probed exploration with stars for its listings, if that is all they are.
+func collapseListings(probed jinja.Exploration[rendering]) (jinja.Exploration[rendering], bool) {
+	for i, v := range probed.Variants {
+		sql, ok := v.by.withStars(v.SQL)
+		if !ok {
+			return probed, false
+		}
+		probed.Variants[i].SQL = sql
+	}
+	return probed, len(probed.Variants) > 0 && len(probed.Errors) == 0 && len(probed.Unexplored) == 0
+}
