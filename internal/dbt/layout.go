@@ -34,6 +34,9 @@ func readLayout(tree *source.Tree, dir string) *layout {
 	l := &layout{dir: dir}
 	l.file, l.doc, l.gaps = readYAML(tree, path.Join(dir, ProjectFile))
 	l.name = cmp.Or(plain(l.doc.Get("name")), "project")
+	if len(l.gaps) == 0 && !l.doc.Get("name").Exists() {
+		l.gaps = []facts.Gap{{Location: facts.Location{File: l.file}, Reason: "the project has no name, so the settings of its folders cannot be applied"}}
+	}
 	l.profile = plain(l.doc.Get("profile"))
 	l.modelDirs = l.dirs("models", "model-paths", "source-paths")
 	l.seedDirs = l.dirs("seeds", "seed-paths", "data-paths")

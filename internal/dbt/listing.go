@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -49,43 +50,54 @@ func (r *renderer) columnsInRelation(c *jinja.Call) (jinja.Value, error) {
 var listedPair = regexp.MustCompile(strings.NewReplacer("COLUMN", "[\"`\\[]?"+ast.HoleMark+"[\"`\\]]?", "TABLE", `(?:[\w"]+\.)*`).
 	Replace(`(?i)(?:\b(?:select|distinct|by)\s|,)\s*(TABLE)(COLUMN\s*,\s*(TABLE)COLUMN)\s*(?:[,)]|\bfrom\b|$)`))
 
-// withStars replaces each pair of probes by its star. It reports whether that
-// accounts for every listing, and leaves no trace of the columns.
-func (r *renderer) withStars(sql source.Text) (source.Text, bool) {
-	found := map[int]bool{}
-	for {
+// withStars replaces each pair of probes by its star, and returns how many there
+// were. It returns -1 unless that accounts for every trace of the columns.
+func (r *renderer) withStars(sql source.Text) (source.Text, int) {
+	for stars := 0; ; stars++ {
 		m := listedPair.FindStringSubmatchIndex(sql.String)
 		if m == nil {
-			break
+			if columnHoles(sql) > 0 {
+				return sql, -1
+			}
+			return sql, stars
 		}
-		holes := holesIn(sql.Slice(m[4], m[5]))
-		n := slices.IndexFunc(r.listings, func(l listing) bool { return len(holes) == 2 && holes[0].Hole == l.first && holes[1].Hole == l.second })
+		holes := slices.DeleteFunc(sql.Slice(m[4], m[5]).Segments, func(s source.Segment) bool { return s.Hole == "" })
+		n := slices.IndexFunc(r.listings, func(l listing) bool {
+			return len(holes) == 2 && holes[0].Hole == l.first && holes[1].Hole == l.second
+		})
 		if n < 0 || sql.String[m[2]:m[3]] != sql.String[m[6]:m[7]] {
-			return sql, false
+			return sql, -1
 		}
-		found[n] = true
 		origin := source.Origin{At: holes[0].At, Call: holes[0].Call}
 		sql = join(sql.Slice(0, m[4]), source.Generated(r.listings[n].star, origin), sql.Slice(m[5], len(sql.String)))
 	}
-	return sql, len(found) == len(r.listings) && !showsColumns(sql)
 }
 
-func holesIn(sql source.Text) []source.Segment {
-	return slices.DeleteFunc(slices.Clone(sql.Segments), func(s source.Segment) bool { return s.Hole == "" })
+func columnHoles(sql source.Text) (n int) {
+	for _, s := range sql.Segments {
+		if strings.HasPrefix(s.Hole, columnsReason) {
+			n++
+		}
+	}
+	return n
 }
 
-func showsColumns(sql source.Text) bool {
-	return slices.ContainsFunc(sql.Segments, func(s source.Segment) bool { return strings.HasPrefix(s.Hole, columnsReason) })
-}
-
-// collapseListings returns a probed exploration with stars for its listings, if that is all they are.
-func collapseListings(probed jinja.Exploration[rendering]) (jinja.Exploration[rendering], bool) {
+// listAsStars returns the variants with stars for their listings, if each hole
+// that the columns left is a listing. Otherwise it returns them as they are.
+func (w *workspace) listAsStars(ctx context.Context, n *node, t *jinja.Template, variants []rendering) []rendering {
+	if !slices.ContainsFunc(variants, func(v rendering) bool { return columnHoles(v.SQL) > 0 }) {
+		return variants
+	}
+	probed := w.renderings(ctx, n, t, true)
+	if len(probed.Variants) != len(variants) || len(probed.Unexplored) > 0 {
+		return variants
+	}
 	for i, v := range probed.Variants {
-		sql, ok := v.by.withStars(v.SQL)
-		if !ok {
-			return probed, false
+		sql, stars := v.by.withStars(v.SQL)
+		if stars != columnHoles(variants[i].SQL) {
+			return variants
 		}
 		probed.Variants[i].SQL = sql
 	}
-	return probed, len(probed.Variants) > 0 && len(probed.Errors) == 0 && len(probed.Unexplored) == 0
+	return probed.Variants
 }

@@ -311,6 +311,8 @@ select 1
 func TestBrokenProjectFile(t *testing.T) {
 	l := load(t, "-- dbt_project.yml --\nname: [\n-- models/m.sql --\nselect 1", Options{})
 	check(t, "model and gaps", fmt.Sprint(l.sql("m"), ", ", len(l.Gaps)), "select 1, 1")
+	l = load(t, "-- dbt_project.yml --\n", Options{})
+	check(t, "no name", describeGaps(l.Gaps), "dbt_project.yml:1: the project has no name, so the settings of its folders cannot be applied")
 }
 
 func TestCancellation(t *testing.T) {

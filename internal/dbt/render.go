@@ -126,12 +126,7 @@ func (w *workspace) renderings(ctx context.Context, n *node, t *jinja.Template, 
 
 func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at facts.Location) outcome {
 	found := w.renderings(ctx, n, t, false)
-	if slices.ContainsFunc(found.Variants, func(r rendering) bool { return showsColumns(r.SQL) }) {
-		if listed, ok := collapseListings(w.renderings(ctx, n, t, true)); ok {
-			found = listed
-		}
-	}
-	enabled := slices.DeleteFunc(slices.Clone(found.Variants), func(r rendering) bool { return r.disabled })
+	enabled := slices.DeleteFunc(slices.Clone(w.listAsStars(ctx, n, t, found.Variants)), func(r rendering) bool { return r.disabled })
 	var gaps []facts.Gap
 	for _, err := range found.Errors {
 		// A model may refuse a full refresh, and then has no such build.

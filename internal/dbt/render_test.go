@@ -131,6 +131,7 @@ func TestListedColumnsAreAStar(t *testing.T) {
 		`{% for c in columns %}{{ c.name }}{{ ',' if not loop.last }}{% endfor %}`:         "*",
 		`{% for c in columns if c.name != 'a' %}{{ c.name }}, {% endfor %}1`:               "?, 1",
 		`{% for c in columns %}{{ c.name }} as p_{{ c.name }}, {% endfor %}1`:              "? as p_?, 1",
+		`{% for c in columns %}{{ c.name }}, {% endfor %}{{ columns | length }}`:           "?, ?",
 		`{% for c in columns %}{{ c.dtype }}, {% endfor %}1`:                               "?, 1",
 		`{{ columns | map(attribute='name') | reject('in', ['a']) | join(', ') }}`:         "?",
 		`{{ (columns | map(attribute='name') | list)[1:] | join(', ') }}`:                  "?",
