@@ -199,3 +199,8 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestNamesSurviveAnUnknownFilter(t *testing.T) {
+	const sql = `select 1 {{ ['a', 'b'] | select('in', dbt_utils.get_filtered_columns_in_relation(this)) | join(' ') }}`
+	check(t, sql, model(t, sql, Options{}).sql("m"), "select 1 a b | select 1")
+}

@@ -247,10 +247,19 @@ func choose(c *Call, items []Value, want, byAttribute bool) []Value {
 		if name != "" {
 			result = r.test(name, rest, result)
 		}
-		if truth, known := Truth(result); !known && isUnknown(item) || known && truth == want {
-			kept = append(kept, item)
-		} else if !known {
+		truth, known := Truth(result)
+		_, isName := rawString(item)
+		switch u, _ := AsUnknown(result); {
+		case known:
+		case isName: // names are worth a variant, as they are in a loop's if clause
+			truth = r.decide(u)
+		case isUnknown(item):
+			truth = want
+		default:
 			r.giveUp()
+		}
+		if truth == want {
+			kept = append(kept, item)
 		}
 	}
 	return kept
