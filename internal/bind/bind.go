@@ -63,7 +63,7 @@ func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error)
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
-		if j.plan.Verb == plan.Define {
+		if j.plan.Target != nil {
 			b.complete(j.plan.Target)
 		}
 		b.run(j)

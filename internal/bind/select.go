@@ -122,8 +122,8 @@ func (l *lowering) selectList(items []ast.Item, sc *scope) []*plan.Column {
 		sel.Shape = passedOn(sel.Ranges[0].Rel, span)
 		return nil
 	}
-	out := &shapeBuilder{position: make(map[string]int, len(items))}
-	sc.aliases = make(map[string]*plan.Column, len(items))
+	out := newShapeBuilder(items, sel.Ranges)
+	sc.aliases, sel.Items = make(map[string]*plan.Column, len(items)), make([]*plan.Column, 0, len(items))
 	columns := make([]*plan.Column, len(items))
 	for i, item := range items {
 		switch e := item.Expr.(type) {

@@ -118,8 +118,23 @@ type shapeBuilder struct {
 	fields []plan.Field
 	opens  []plan.Open
 	stars  []plan.TableStar
-	// position finds a field by name.
+	// position finds a field by name. It is nil if there is no star, and so no clash.
 	position map[string]int
+}
+
+func newShapeBuilder(items []ast.Item, ranges []*plan.Range) *shapeBuilder {
+	size, starred := len(items), false
+	for _, item := range items {
+		_, star := item.Expr.(*ast.Star)
+		starred = starred || star
+	}
+	if len(items) > 0 && !starred {
+		return &shapeBuilder{fields: make([]plan.Field, 0, size)}
+	}
+	if len(ranges) > 0 {
+		size += len(ranges[0].Rel.Output().Fields)
+	}
+	return &shapeBuilder{fields: make([]plan.Field, 0, size), position: make(map[string]int, size)}
 }
 
 // add adds a field. An item takes the place of a star's column of the same name,
@@ -127,6 +142,8 @@ type shapeBuilder struct {
 func (b *shapeBuilder) add(f plan.Field, item bool) {
 	i, taken := b.position[f.Name]
 	switch {
+	case b.position == nil:
+		b.fields = append(b.fields, f)
 	case !taken:
 		b.position[f.Name] = len(b.fields)
 		b.fields = append(b.fields, f)

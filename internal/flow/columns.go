@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,11 +15,27 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
+// A column is a column with what lineage needs to know of it.
+type column struct {
+	*facts.Column
+	// alone is the list of just this column, which all its copies share.
+	alone []*facts.Column
+	// verbatim and denied are as in lineage.
+	verbatim, denied bool
+	// listed is set if its table is known to have it.
+	listed bool
+}
+
+type tableColumn struct {
+	table *table
+	name  string
+}
+
 // outputColumns returns the columns that the query is known to output. An open star
 // yields every column that anything in the project shows its table to have.
-func (q *query) outputColumns() []*facts.Column {
+func (q *query) outputColumns() []column {
 	shape := q.stmt.Rel.Output()
-	columns := make([]*facts.Column, 0, len(shape.Fields))
+	columns := make([]column, 0, len(shape.Fields))
 	var site facts.Location
 	var last ast.Span
 	add := func(name string, c *plan.Column, span ast.Span) {
@@ -56,16 +71,16 @@ func (a *analysis) knownSources(c *plan.Column) *plan.Column {
 		return c
 	}
 	known := slices.DeleteFunc(slices.Clone(c.AnyOf), func(c *plan.Column) bool {
-		return c.Table != nil && !a.tables[c.Table].listed[c.Name]
+		return c.Table != nil && !a.tables[c.Table].columns[c.Name].listed
 	})
 	return cmp.Or(plan.OneOf(c.Name, known), c)
 }
 
 // newColumn completes a column of t, which may be nil, from its lineage and from
 // what is declared of it.
-func (a *analysis) newColumn(c *facts.Column, t *table, l lineage) *facts.Column {
+func (a *analysis) newColumn(c *facts.Column, t *table, l lineage) column {
 	c.Sources, c.Copy, c.Constant, c.RunTime, c.Personal = l.sources, l.copied, l.constant, l.runTime, l.personal
-	denied, names := l.denied && l.personal == nil, []string{c.Name}
+	denied := l.denied && l.personal == nil
 	if t != nil {
 		c.Relation = t.Relation
 		if declared := t.declared[c.Name]; declared != nil {
@@ -73,13 +88,8 @@ func (a *analysis) newColumn(c *facts.Column, t *table, l lineage) *facts.Column
 			c.Tagged = declared.Tag != nil
 			denied = applyTag(c, declared) || denied
 		}
-		if len(a.config.PII.Columns) > 0 {
-			for _, name := range t.Names() {
-				names = append(names, name+"."+c.Name)
-			}
-		}
 	}
-	if category, ok := config.Lookup(a.config.PII.Columns, names...); ok {
+	if category, ok := a.configuredCategory(t, c.Name); ok {
 		if denied = strings.EqualFold(category, "none"); denied {
 			c.Personal = nil
 		} else if c.Personal == nil && l.verbatim {
@@ -90,13 +100,21 @@ func (a *analysis) newColumn(c *facts.Column, t *table, l lineage) *facts.Column
 		p := *c.Personal
 		p.Origin, c.Personal = c, &p
 	}
-	if t != nil && denied {
-		t.denied[c.Name] = true
+	return column{Column: c, alone: []*facts.Column{c}, verbatim: l.verbatim || c.Personal != nil, denied: denied}
+}
+
+// configuredCategory returns what pii.columns says of a column of t, which may be nil.
+func (a *analysis) configuredCategory(t *table, column string) (string, bool) {
+	if len(a.config.PII.Columns) == 0 {
+		return "", false
 	}
-	if t != nil && !l.verbatim && c.Personal == nil {
-		t.derived[c.Name] = true
+	names := []string{column}
+	if t != nil {
+		for _, name := range t.Names() {
+			names = append(names, name+"."+column)
+		}
 	}
-	return c
+	return config.Lookup(a.config.PII.Columns, names...)
 }
 
 // applyTag applies a column's documentation, and reports whether that denies that it is personal.
@@ -118,68 +136,94 @@ func applyTag(c *facts.Column, declared *unit.Column) (denied bool) {
 	return false
 }
 
-// listColumns sets a table's known columns, from the outputs of its writers and,
-// unless queries define it, from what is declared and named of it.
-func (a *analysis) listColumns(t *table, outputs [][]*facts.Column) {
-	list := func(c *facts.Column) {
-		if !t.listed[c.Name] || c.Name == "" {
-			t.listed[c.Name], t.columns[c.Name], t.Columns = true, c, append(t.Columns, c)
+// listColumns sets a table's columns, from the outputs of its writers and, unless
+// queries define it, from what is declared and named of it.
+func (a *analysis) listColumns(t *table, outputs [][]column) {
+	size := len(t.plan.Columns)
+	if len(outputs) > 0 {
+		size = len(outputs[0])
+	}
+	t.columns, t.Columns = make(map[string]column, size), make([]*facts.Column, 0, size)
+	list := func(c column) {
+		if !t.columns[c.Name].listed || c.Name == "" {
+			c.listed = true
+			t.columns[c.Name], t.Columns = c, append(t.Columns, c.Column)
 		}
 	}
+	own := &query{analysis: a, Query: &facts.Query{}, target: t, lineage: map[*plan.Column]lineage{}}
 	base := t.plan.Shape == nil
 	if base {
 		for _, c := range t.plan.Columns {
-			list(a.column(t, strings.ToLower(c.Name)))
+			list(own.column(t, strings.ToLower(c.Name)))
 		}
 	}
 	for _, columns := range outputs {
 		for i, c := range columns {
-			switch earlier := t.columns[c.Name]; {
+			switch {
 			case c.Name == "" && (base || i < len(t.Columns)):
-			case !t.listed[c.Name] || c.Name == "":
+			case c.Name == "" || !t.columns[c.Name].listed:
 				list(c)
 			default:
-				t.absorb(earlier, c)
+				t.absorb(c)
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(t.plan.Mentions)) {
+	var named []string
+	for name := range t.plan.Mentions {
+		if !t.columns[name].listed {
+			named = append(named, name)
+		}
+	}
+	slices.Sort(named)
+	for _, name := range named {
+		t.columns[name] = own.column(t, name)
 		if t.plan.Mentions[name].Sure && (base && !t.Complete || t.plan.AddsColumn(name)) {
-			list(a.column(t, name))
+			list(t.columns[name])
 		}
 	}
 	for _, m := range t.markers {
 		if m.Proof == facts.Proven && !t.Complete {
-			list(a.column(t, m.Columns[0]))
+			list(own.column(t, m.Columns[0]))
 		}
 	}
 }
 
 // absorb makes a table's column take its values from one more query's column too.
-func (t *table) absorb(c, more *facts.Column) {
+func (t *table) absorb(more column) {
+	c := t.columns[more.Name]
 	if slices.Equal(c.Sources, more.Sources) && !outranks(more.Personal, c.Personal) {
 		return
 	}
-	both := *c
+	both := *c.Column
 	both.Sources = ordered.Distinct(slices.Concat(c.Sources, more.Sources))
 	both.Copy, both.Constant = more.Copy && (c.Copy || len(c.Sources) == 0), c.Constant && more.Constant
 	if outranks(more.Personal, c.Personal) {
 		both.Personal = more.Personal
 	}
 	if t.plan.Shape == nil {
-		*c = both // it is the table's own, and no query's
+		*c.Column = both // it is the table's own, and no query's
 		return
 	}
-	t.columns[c.Name], t.Columns[slices.Index(t.Columns, c)] = &both, &both
+	t.Columns[slices.Index(t.Columns, c.Column)] = &both
+	c.Column, c.alone, c.verbatim = &both, []*facts.Column{&both}, c.verbatim || more.verbatim
+	t.columns[c.Name] = c
 }
 
-// column returns a table's column, and makes it if the table is not known to have it.
-func (a *analysis) column(t *table, name string) *facts.Column {
-	if c := t.columns[name]; c != nil {
+// column returns a table's column. One that nothing names, as a star in a union
+// can ask for, is made for this query alone.
+func (q *query) column(t *table, name string) column {
+	if c, ok := t.columns[name]; ok {
 		return c
 	}
+	key := tableColumn{t, name}
+	if c, ok := q.unlisted[key]; ok {
+		return c
+	}
+	if q.unlisted == nil {
+		q.unlisted = map[tableColumn]column{}
+	}
 	c := &facts.Column{Name: name}
-	t.columns[name] = c
+	q.unlisted[key] = column{Column: c, alone: []*facts.Column{c}} // for a cycle to find
 	if m := t.plan.Mentions[name]; m != nil {
 		c.Location = m.Location
 	}
@@ -187,13 +231,15 @@ func (a *analysis) column(t *table, name string) *facts.Column {
 		c.Location = declared.Location
 	}
 	l := lineage{verbatim: true, personal: origin(t, name)}
-	if shape := t.plan.Shape; shape != nil && !t.plan.AddsColumn(name) {
+	// What a later table reads may be in another goroutine's hands.
+	settled := q.target == nil || t.order <= q.target.order
+	if shape := t.plan.Shape; shape != nil && settled && !t.plan.AddsColumn(name) {
 		if source := shape.Lookup(name); source != nil {
-			q := &query{analysis: a, Query: &facts.Query{}, target: t, lineage: map[*plan.Column]lineage{}}
 			l = q.columnLineage(source)
 		}
 	}
-	return a.newColumn(c, t, l)
+	q.unlisted[key] = q.newColumn(c, t, l)
+	return q.unlisted[key]
 }
 
 // origin returns the personal data that a base table's column holds by its name.

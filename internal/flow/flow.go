@@ -13,6 +13,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/marker"
 	"github.com/tombcheck/tombcheck/internal/ordered"
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -37,13 +38,13 @@ type table struct {
 	hidden []*facts.Marker
 
 	declared map[string]*unit.Column
-	// columns holds every column that was asked for, and listed those that it is known to have.
-	columns map[string]*facts.Column
-	listed  map[string]bool
-	// denied are the columns that are declared not to be personal, and derived those
-	// that cannot be, whatever they are renamed to.
-	denied, derived map[string]bool
+	// columns holds those that it is known to have, and those that queries may name.
+	columns map[string]column
 
+	// done is closed once it is summarised, after which it does not change.
+	done chan struct{}
+	// order is its place among the tables. Only a cycle makes a table read a later one.
+	order int
 	// read is set if some other statement reads it.
 	read bool
 	// screened is set if all its rows have passed the suppression model.
@@ -64,21 +65,67 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 		}
 	}
 	a.link(p)
+	if err := a.summariseAll(ctx, p.Tables); err != nil {
+		return nil, err
+	}
 	for _, t := range p.Tables {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		a.summarise(a.tables[t])
+		a.record(a.tables[t].Writers...)
 	}
-	for _, s := range p.Statements {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if s.Verb != plan.Define && s.Verb != plan.Write {
-			a.analyse(s)
-		}
+	others := slices.DeleteFunc(slices.Clone(p.Statements), func(s *plan.Statement) bool {
+		return s.Verb == plan.Define || s.Verb == plan.Write
+	})
+	queries := make([]*facts.Query, len(others))
+	if err := parallel.Each(ctx, len(others), func(i int) { queries[i] = a.analyse(others[i]).Query }); err != nil {
+		return nil, err
 	}
+	a.record(queries...)
 	return a.project, nil
+}
+
+// summariseAll summarises the tables in parallel, each after those that it reads.
+func (a *analysis) summariseAll(ctx context.Context, tables []*plan.Table) error {
+	// Taking them level by level keeps a worker from waiting for its neighbour.
+	levels := make([]int, len(tables))
+	queue := make([]*table, len(tables))
+	for i, p := range tables {
+		queue[i] = a.tables[p]
+		for _, input := range a.inputs(queue[i]) {
+			levels[i] = max(levels[i], levels[input.order]+1)
+		}
+	}
+	slices.SortStableFunc(queue, func(t, u *table) int { return levels[t.order] - levels[u.order] })
+	return parallel.Each(ctx, len(queue), func(i int) {
+		for _, input := range a.inputs(queue[i]) {
+			<-input.done
+		}
+		a.summarise(queue[i])
+		close(queue[i].done)
+	})
+}
+
+// inputs returns the earlier tables that a table's writers read.
+func (a *analysis) inputs(t *table) []*table {
+	var inputs []*table
+	for _, s := range t.plan.Writers {
+		for _, scan := range s.Scans {
+			if input := a.tables[scan.Table]; input.order < t.order {
+				inputs = append(inputs, input)
+			}
+		}
+	}
+	return inputs
+}
+
+// record adds queries to the project, and to the readers of what they read.
+func (a *analysis) record(queries ...*facts.Query) {
+	for _, q := range queries {
+		a.project.Queries = append(a.project.Queries, q)
+		for _, read := range q.Reads {
+			if readers := read.Relation.Readers; len(readers) == 0 || readers[len(readers)-1] != q {
+				read.Relation.Readers = append(readers, q)
+			}
+		}
+	}
 }
 
 // A revision finds the relations of an earlier revision by their lower-case names.
@@ -110,7 +157,7 @@ func (rev revision) proven(r *facts.Relation) []*facts.Marker {
 func (a *analysis) declare(p *plan.Table, earlier revision) error {
 	t := &table{
 		Relation: a.relation(p), plan: p, declared: make(map[string]*unit.Column, len(p.Columns)),
-		columns: map[string]*facts.Column{}, listed: map[string]bool{}, denied: map[string]bool{}, derived: map[string]bool{},
+		done: make(chan struct{}), order: len(a.tables),
 	}
 	for i, c := range p.Columns {
 		t.declared[strings.ToLower(c.Name)] = &p.Columns[i]
@@ -173,14 +220,14 @@ func (a *analysis) link(p *plan.Project) {
 // summarise analyses the queries that fill a table, and merges their results.
 func (a *analysis) summarise(t *table) {
 	var arriving []trace
-	var outputs [][]*facts.Column
+	var outputs [][]column
 	t.screened = len(t.plan.Writers) > 0
 	for _, s := range t.plan.Writers {
 		if s.Rel == nil {
 			continue
 		}
 		q := a.analyse(s)
-		outputs = append(outputs, q.Columns)
+		outputs = append(outputs, q.output)
 		t.Writers, t.hidden = append(t.Writers, q.Query), append(t.hidden, q.hidden...)
 		t.screened = t.screened && !slices.ContainsFunc(q.Reads, func(r *facts.Read) bool { return r.Unscreened })
 		arriving = append(arriving, q.passedOn...)

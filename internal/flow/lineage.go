@@ -30,11 +30,15 @@ func (l lineage) origins() []*facts.Column {
 	return (&facts.Column{Sources: l.sources}).Origins()
 }
 
+// searchUpTo is the longest list of sources that is searched for repeats as it grows.
+const searchUpTo = 64
+
 // with returns the lineage of a value that is made of both.
 func (l lineage) with(m lineage) lineage {
+	if len(l.sources) == 0 {
+		l.sources, m.sources = slices.Clip(m.sources), nil
+	}
 	for _, source := range m.sources {
-		// Past this size a repeat is left for the column's own list to remove.
-		const searchUpTo = 64
 		if len(l.sources) > searchUpTo || !slices.Contains(l.sources, source) {
 			l.sources = append(l.sources, source)
 		}
@@ -60,7 +64,11 @@ func (q *query) columnLineage(c *plan.Column) lineage {
 		if t == q.target && q.Purpose != facts.Updates && q.Purpose != facts.Deletes {
 			return lineage{copied: true} // its own earlier rows add nothing new
 		}
-		return copyOf(q.column(t, c.Name), t)
+		return copyOf(q.column(t, c.Name))
+	}
+	// Most select items are one step from a table, and not worth remembering.
+	if e := c.Expr; e != nil && e.Op == plan.Ref && e.Column.Table != nil {
+		return q.named(c.Name, q.columnLineage(e.Column))
 	}
 	l, done := q.lineage[c]
 	if done {
@@ -76,7 +84,9 @@ func (q *query) columnLineage(c *plan.Column) lineage {
 			l.copied, l.constant = l.copied && (m.copied || m.constant), l.constant && m.constant
 			l = l.with(m)
 		}
-		l.sources = ordered.Distinct(l.sources)
+		if len(l.sources) > searchUpTo {
+			l.sources = ordered.Distinct(slices.Clone(l.sources))
+		}
 	default:
 		l = q.named(c.Name, lineage{verbatim: true})
 	}
@@ -85,14 +95,14 @@ func (q *query) columnLineage(c *plan.Column) lineage {
 }
 
 // copyOf returns the lineage of a plain reference to a table's column.
-func copyOf(c *facts.Column, t *table) lineage {
+func copyOf(c column) lineage {
 	l := lineage{
-		sources: []*facts.Column{c}, copied: true, constant: c.Constant, runTime: c.RunTime,
-		verbatim: !c.Constant && !t.derived[c.Name], denied: t.denied[c.Name],
+		sources: c.alone, copied: true, constant: c.Constant, runTime: c.RunTime,
+		verbatim: c.verbatim, denied: c.denied,
 	}
 	if c.Personal != nil {
 		p := *c.Personal
-		p.Via, l.personal = c, &p
+		p.Via, l.personal = c.Column, &p
 	}
 	return l
 }
@@ -102,7 +112,7 @@ func (q *query) named(name string, l lineage) lineage {
 	switch {
 	case l.personal != nil && !l.copied && personal.NamesPart(name):
 		l = l.opaque()
-	case l.personal == nil && l.verbatim && !l.denied:
+	case l.personal == nil && l.verbatim && !l.denied && (len(l.sources) != 1 || l.sources[0].Name != name):
 		l.personal = byName(name)
 	}
 	return l

@@ -26,6 +26,12 @@ type query struct {
 	// readsFact remembers whether a fact's rows drive a relation.
 	readsFact map[plan.Rel]bool
 
+	// unlisted holds the columns that it has asked of tables not known to have them.
+	unlisted map[tableColumn]column
+	// shouts is set if the author writes keywords in capitals.
+	shouts bool
+
+	output []column
 	// passedOn and hidden are its share of its target's traces and hidden markers.
 	passedOn []trace
 	hidden   []*facts.Marker
@@ -37,23 +43,24 @@ func (a *analysis) analyse(s *plan.Statement) *query {
 		reads: make(map[*plan.Scan]*facts.Read, len(s.Scans)), traces: map[plan.Rel][]trace{},
 		lineage: map[*plan.Column]lineage{}, selects: map[*plan.Scan]*plan.Select{}, readsFact: map[plan.Rel]bool{},
 	}
+	q.shouts = isShouted(q.text(s.Span))
 	for _, scan := range s.Scans {
 		if scan.Self {
 			continue
 		}
 		read := &facts.Read{Query: q.Query, Relation: a.tables[scan.Table].Relation, Location: s.SQL.Site(scan.Span)}
 		q.reads[scan], q.Reads = read, append(q.Reads, read)
-		if readers := read.Relation.Readers; len(readers) == 0 || readers[len(readers)-1] != q.Query {
-			read.Relation.Readers = append(readers, q.Query)
-		}
 	}
-	q.Columns = q.outputColumns()
+	q.output = q.outputColumns()
+	q.Columns = make([]*facts.Column, len(q.output))
+	for i, c := range q.output {
+		q.Columns[i] = c.Column
+	}
 	for _, star := range s.Rel.Output().Stars {
 		q.Stars = append(q.Stars, facts.Star{Relation: a.tables[star.Table].Relation, Location: s.SQL.Site(star.Span)})
 	}
 	q.finish(slices.Clone(q.rows(s.Rel)))
 	q.screen()
-	a.project.Queries = append(a.project.Queries, q.Query)
 	return q
 }
 

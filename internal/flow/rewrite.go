@@ -145,7 +145,7 @@ func (q *query) spell(template, qualifier string) string {
 	if q.Dialect == ast.TSQL {
 		template = withoutBooleans(template)
 	}
-	if q.shouts() {
+	if q.shouts {
 		template = upperKeywords(template)
 	}
 	return marker.Qualify(template, qualifier)
@@ -164,9 +164,10 @@ func withoutBooleans(test string) string {
 	return test
 }
 
-// shouts reports whether the author writes keywords in capitals.
-func (q *query) shouts() bool {
-	sql := q.text(q.stmt.Span)
+// isShouted reports whether the first keywords of a statement are in capitals.
+func isShouted(sql string) bool {
+	const sample = 2048
+	sql = sql[:min(len(sql), sample)]
 	return strings.Count(sql, "SELECT")+strings.Count(sql, "WHERE") > strings.Count(sql, "select")+strings.Count(sql, "where")
 }
 

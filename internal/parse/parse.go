@@ -4,11 +4,9 @@ package parse
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/sqlparse"
 	"github.com/tombcheck/tombcheck/internal/unit"
@@ -49,18 +47,7 @@ func Units(ctx context.Context, units []*unit.Unit, parsers Parsers) ([]Unit, er
 		}
 	}
 	parsed := make([]Unit, len(units))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, u := range units {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			parsed[i] = parsers.unit(u)
-			return nil
-		})
-	}
-	return parsed, group.Wait()
+	return parsed, parallel.Each(ctx, len(units), func(i int) { parsed[i] = parsers.unit(units[i]) })
 }
 
 func (p Parsers) unit(u *unit.Unit) Unit {

@@ -51,12 +51,12 @@ type Expr struct {
 	Bracketed bool
 	// Implied is set for a comparison that is not written as one, such as each
 	// WHEN of a simple CASE. Its span is not an expression.
-	Implied bool
-	Span      ast.Span
-	Name      string
-	Args      []*Expr
-	Constant  Constant
-	Keys      []string
+	Implied  bool
+	Span     ast.Span
+	Name     string
+	Args     []*Expr
+	Constant Constant
+	Keys     []string
 
 	// Column is what a Ref refers to. Targets are the ranges that it may be
 	// read from; there are none if it is an alias in the same select list.

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
@@ -37,7 +38,7 @@ type Shape struct {
 	// Span is the select item of the fields and opens that have none of their own.
 	Span ast.Span
 
-	index map[string]*Column
+	index func() map[string]*Column
 }
 
 // A Field is a column that a shape is known to have.
@@ -74,12 +75,15 @@ func Unnamed(name string) bool { return strings.HasPrefix(name, UnnamedPrefix) }
 func NewShape(fields []Field, opens []Open, stars []TableStar) *Shape {
 	s := &Shape{Fields: fields, Opens: opens, Stars: stars}
 	// Below this size a scan of the list is quicker than building a map.
-	const indexFrom = 16
+	const indexFrom = 48
 	if len(fields) >= indexFrom {
-		s.index = make(map[string]*Column, len(fields))
-		for _, f := range slices.Backward(fields) {
-			s.index[f.Name] = f.Column
-		}
+		s.index = sync.OnceValue(func() map[string]*Column {
+			index := make(map[string]*Column, len(fields))
+			for _, f := range slices.Backward(fields) {
+				index[f.Name] = f.Column
+			}
+			return index
+		})
 	}
 	return s
 }
@@ -87,7 +91,7 @@ func NewShape(fields []Field, opens []Open, stars []TableStar) *Shape {
 // Known returns the first field with the given name, or nil.
 func (s *Shape) Known(name string) *Column {
 	if s.index != nil {
-		return s.index[name]
+		return s.index()[name]
 	}
 	for _, f := range s.Fields {
 		if f.Name == name {

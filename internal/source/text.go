@@ -1,6 +1,8 @@
 package source
 
 import (
+	"iter"
+	"slices"
 	"sort"
 	"strings"
 
@@ -63,34 +65,41 @@ func Hole(at facts.Location, reason string) Text {
 
 // Slice returns the text between two offsets.
 func (t Text) Slice(start, end int) Text {
-	out := Text{String: t.String[start:end]}
-	for i := t.segmentAt(start); start < end; i++ {
-		s := t.Segments[i]
-		stop := min(s.End, end)
-		if s.Exact {
-			s.At.Start, s.At.End = s.At.End-(s.End-start), s.At.End-(s.End-stop)
+	return Text{t.String[start:end], slices.Collect(t.pieces(start, end))}
+}
+
+// pieces yields the segments of the text between two offsets.
+func (t Text) pieces(start, end int) iter.Seq[Segment] {
+	return func(yield func(Segment) bool) {
+		for i, from := t.segmentAt(start), start; from < end; i++ {
+			s := t.Segments[i]
+			stop := min(s.End, end)
+			if s.Exact {
+				s.At.Start, s.At.End = s.At.End-(s.End-from), s.At.End-(s.End-stop)
+			}
+			if !yield(Segment{stop - start, s.Origin}) {
+				return
+			}
+			from = stop
 		}
-		out.Segments = append(out.Segments, Segment{len(out.String) - (end - stop), s.Origin})
-		start = stop
 	}
-	return out
 }
 
 func (t Text) segmentAt(offset int) int {
 	return sort.Search(len(t.Segments), func(i int) bool { return t.Segments[i].End > offset })
 }
 
-// within returns the segments of a span. An empty span takes the byte beside it.
-func (t Text) within(span ast.Span) []Segment {
-	start := max(min(span.Start, len(t.String)-1), 0)
-	return t.Slice(start, min(max(span.End, start+1), len(t.String))).Segments
+// clamp returns the offsets of a span. An empty span takes the byte beside it.
+func (t Text) clamp(span ast.Span) (start, end int) {
+	start = max(min(span.Start, len(t.String)-1), 0)
+	return start, min(max(span.End, start+1), len(t.String))
 }
 
 // Site returns the place in the unit's own file that produced a span: the text
 // itself, or the tag or macro call that wrote it.
 func (t Text) Site(span ast.Span) facts.Location {
 	var site facts.Location
-	for _, s := range t.within(span) {
+	for s := range t.pieces(t.clamp(span)) {
 		site = cover(site, s.site())
 	}
 	return site
@@ -101,7 +110,7 @@ func (t Text) Site(span ast.Span) facts.Location {
 func (t Text) Written(span ast.Span) facts.Location {
 	var written facts.Location
 	typed := false
-	segments := t.within(span)
+	segments := slices.Collect(t.pieces(t.clamp(span)))
 	for _, s := range segments {
 		if s.Call != segments[0].Call || s.At.File != segments[0].At.File {
 			return t.Site(span)
@@ -119,7 +128,7 @@ func (t Text) Written(span ast.Span) facts.Location {
 // effect: they are the unit's own text, unchanged, and not in a loop.
 func (t Text) Editable(span ast.Span) (facts.Location, bool) {
 	var at facts.Location
-	for _, s := range t.within(span) {
+	for s := range t.pieces(t.clamp(span)) {
 		if !s.Exact || s.Repeated || s.Call.IsValid() || at.IsValid() && (at.File != s.At.File || at.End != s.At.Start) {
 			return facts.Location{}, false
 		}
@@ -130,7 +139,7 @@ func (t Text) Editable(span ast.Span) (facts.Location, bool) {
 
 // HoleIn returns the first hole in a span.
 func (t Text) HoleIn(span ast.Span) (at facts.Location, reason string, ok bool) {
-	for _, s := range t.within(span) {
+	for s := range t.pieces(t.clamp(span)) {
 		if s.Hole != "" {
 			return s.site(), s.Hole, true
 		}

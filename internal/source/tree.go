@@ -59,6 +59,9 @@ func ReadText(fsys fs.FS, path string, limit int64) (string, error) {
 	}
 	defer f.Close()
 	var data bytes.Buffer
+	if info, err := f.Stat(); err == nil {
+		data.Grow(int(min(max(info.Size(), 0), limit)) + bytes.MinRead)
+	}
 	if _, err := data.ReadFrom(io.LimitReader(f, limit+1)); err != nil {
 		return "", cannotRead(err)
 	}
