@@ -45,8 +45,8 @@ func ReadDatabricks(file *facts.File, dialect ast.Dialect) []*unit.Unit {
 		plain, magic = nil, nil
 	}
 	for line, rest := firstLine(source.Whole(file)); line.String != ""; line, rest = firstLine(rest) {
-		directive, isComment := strings.CutPrefix(strings.TrimLeft(line.String, " \t"), mark+" ")
-		switch {
+		directive, isComment := strings.CutPrefix(strings.TrimLeft(line.String, " \t"), mark)
+		switch directive = strings.TrimLeft(directive, " \u00a0"); {
 		case !isComment:
 			plain = append(plain, line)
 		case strings.HasPrefix(directive, "COMMAND ---"):

@@ -5,6 +5,7 @@ package notebook
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/tombcheck/tombcheck/internal/bi/query"
 	"github.com/tombcheck/tombcheck/internal/source"
@@ -88,8 +89,8 @@ func firstLine(t source.Text) (line, rest source.Text) {
 
 // cutWord splits a text into its first word and what follows that.
 func cutWord(t source.Text) (word string, rest source.Text) {
-	s := strings.TrimLeft(t.String, " \t\r\n")
-	if end := strings.IndexAny(s, " \t\r\n"); end >= 0 {
+	s := strings.TrimLeftFunc(t.String, unicode.IsSpace)
+	if end := strings.IndexFunc(s, unicode.IsSpace); end >= 0 {
 		return s[:end], t.Slice(len(t.String)-len(s)+end, len(t.String))
 	}
 	return s, source.Text{}
