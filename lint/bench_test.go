@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -11,15 +12,13 @@ import (
 	"github.com/tombcheck/tombcheck/rules"
 )
 
+func projectDir() string { return cmp.Or(os.Getenv("TOMBCHECK_PROJECT"), "../testdata/example") }
+
 // BenchmarkProject checks the folder that TOMBCHECK_PROJECT names.
 func BenchmarkProject(b *testing.B) {
-	dir := os.Getenv("TOMBCHECK_PROJECT")
-	if dir == "" {
-		dir = "../testdata/example"
-	}
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := lint.Run(b.Context(), os.DirFS(dir), lint.Options{Rules: rules.All()}); err != nil {
+		if _, err := lint.Run(b.Context(), os.DirFS(projectDir()), lint.Options{Rules: rules.All()}); err != nil {
 			b.Fatal(err)
 		}
 	}

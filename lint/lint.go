@@ -6,21 +6,19 @@
 package lint
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"io/fs"
-	"maps"
 	"slices"
+	"sync"
 	"testing/fstest"
 
 	"github.com/tombcheck/tombcheck/internal/bind"
 	"github.com/tombcheck/tombcheck/internal/flow"
 	"github.com/tombcheck/tombcheck/internal/load"
-	"github.com/tombcheck/tombcheck/internal/marker"
 	"github.com/tombcheck/tombcheck/internal/parse"
 	"github.com/tombcheck/tombcheck/internal/source"
-	"github.com/tombcheck/tombcheck/internal/suggest"
+	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -46,6 +44,8 @@ type Options struct {
 	// Previous holds the facts about an earlier revision. Markers that were proven
 	// there stay proven, since a removed filter is often their only mention.
 	Previous *facts.Project
+	// Recheckable makes the result keep what [Result.Recheck] needs, for editors.
+	Recheckable bool
 }
 
 // A Result is what a run found.
@@ -56,6 +56,8 @@ type Result struct {
 	// Notices say what was assumed, such as a dialect and the reason for it.
 	Notices []string
 	Project *facts.Project
+
+	run *run
 }
 
 // Coverage counts the models, scripts and BI files by how much of each was understood.
@@ -82,65 +84,86 @@ func Run(ctx context.Context, fsys fs.FS, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := parse.Units(ctx, set.Units, parse.Parsers{Only: opts.Parser, Fallbacks: opts.Fallbacks})
+	r := &run{opts: opts, config: cfg, models: map[string]*unit.Unit{}}
+	for _, u := range set.Units {
+		if !opts.Recheckable {
+			u.Reload = nil // it holds on to all of the project's YAML and macros
+		} else if u.Reload != nil {
+			r.models[u.Location.Path()] = u
+		}
+	}
+	parsed, err := r.parse(ctx, set)
 	if err != nil {
 		return nil, err
 	}
-	bound, err := bind.Bind(ctx, set, parsed)
-	if err != nil {
+	if r.bound, err = bind.Bind(ctx, set, parsed); err != nil {
 		return nil, err
 	}
-	project, err := flow.Analyze(ctx, bound.Project, cfg, opts.Previous)
-	if err != nil {
+	if r.analysis, err = flow.Analyze(ctx, r.bound.Project, cfg, opts.Previous); err != nil {
 		return nil, err
 	}
-	scope := newScope(set, cfg, opts.Paths)
+	result := r.judge(tree, set, opts.Paths, r.bound, r.analysis.Project)
+	if opts.Recheckable {
+		result.run = r
+	}
+	return result, ctx.Err()
+}
+
+// A run holds what the stages of [Run] made.
+type run struct {
+	opts     Options
+	config   *config.Config
+	models   map[string]*unit.Unit // those that can be rechecked, by path
+	bound    bind.Result
+	analysis *flow.Analysis
+
+	rechecking sync.Mutex
+}
+
+func (r *run) parse(ctx context.Context, set unit.Set) ([]parse.Unit, error) {
+	return parse.Units(ctx, set.Units, parse.Parsers{Only: r.opts.Parser, Fallbacks: r.opts.Fallbacks})
+}
+
+// judge applies the rules, and keeps what is about the given paths.
+func (r *run) judge(tree *source.Tree, set unit.Set, paths []string, bound bind.Result, project *facts.Project) *Result {
+	scope := newScope(set, r.config, paths)
 	coverage := scope.coverage(set, bound, project)
-	findings := check(project, cfg, opts.Rules, scope.ignores(tree, coverage))
+	findings := check(project, r.config, r.opts.Rules, scope.ignores(tree, coverage))
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !scope.reports(f.Location.Path()) })
-	return &Result{Findings: findings, Coverage: coverage, Notices: set.Notices, Project: project}, ctx.Err()
+	return &Result{Findings: findings, Coverage: coverage, Notices: set.Notices, Project: project}
+}
+
+// Recheck returns the findings and gaps in a new version of one dbt model, in a
+// small part of the time that a run takes. The rest of the project, and the
+// evidence of markers, are taken to be as they were, so follow it with a run to see
+// the edit's effects elsewhere. It returns [errors.ErrUnsupported] if the path is
+// not a model's, or the run was not [Options.Recheckable].
+func (result *Result) Recheck(ctx context.Context, fsys fs.FS, path string) (*Result, error) {
+	r := result.run
+	if r == nil || r.models[path] == nil {
+		return nil, errors.ErrUnsupported
+	}
+	r.rechecking.Lock()
+	defer r.rechecking.Unlock()
+	tree := &source.Tree{FS: fsys}
+	model := r.models[path].Reload(ctx, tree)
+	if model == nil {
+		return &Result{Coverage: Coverage{Disabled: 1}, Project: result.Project}, ctx.Err()
+	}
+	set := unit.Set{Units: []*unit.Unit{model}}
+	parsed, err := r.parse(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	bound := r.bound.Rebind(parsed[0])
+	project, err := r.analysis.Redo(bound.Project)
+	if err != nil {
+		return nil, err
+	}
+	return r.judge(tree, set, []string{path}, bound, project), nil
 }
 
 // RunString is like [Run] for one script, which findings call query.sql.
 func RunString(ctx context.Context, sql string, opts Options) (*Result, error) {
 	return Run(ctx, fstest.MapFS{"query.sql": {Data: []byte(sql)}}, opts)
-}
-
-// settings returns the configuration of a run, checked against its rules.
-func settings(tree *source.Tree, opts Options) (*config.Config, error) {
-	cfg := cmp.Or(opts.Config, &config.Config{})
-	if _, err := fs.Stat(tree.FS, config.FileName); err == nil && opts.Config == nil {
-		file, err := tree.Read(config.FileName)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", config.FileName, err)
-		}
-		if cfg, err = config.Parse(file); err != nil {
-			return nil, err
-		}
-	}
-	var names []string
-	for _, r := range opts.Rules {
-		if slices.Contains(names, r.Name) || r.Name == "" || r.Run == nil {
-			return nil, fmt.Errorf("rule %q needs a name of its own and a Run function", r.Name)
-		}
-		names = append(names, r.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(cfg.Rules)) {
-		if len(names) > 0 && !slices.Contains(names, name) {
-			return nil, locate(cfg.RuleLocation(name), fmt.Errorf("unknown rule %q: %s", name, suggest.Hint(name, names)))
-		}
-	}
-	for _, pattern := range slices.Sorted(maps.Keys(cfg.Tables)) {
-		if err := marker.Check(cfg.Tables[pattern]); err != nil {
-			return nil, locate(cfg.Tables[pattern].Location, err)
-		}
-	}
-	return cfg, nil
-}
-
-func locate(at facts.Location, err error) error {
-	if !at.IsValid() {
-		return err
-	}
-	return fmt.Errorf("%s: %w", at, err)
 }

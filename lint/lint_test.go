@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tombcheck/tombcheck/lint"
+	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 	"github.com/tombcheck/tombcheck/rules"
 )
@@ -164,6 +165,26 @@ func TestCancel(t *testing.T) {
 	cancel()
 	if _, err := lint.RunString(ctx, "select 1", lint.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// brokenParser returns a table function with no call for every script that has one.
+type brokenParser struct{}
+
+func (brokenParser) Name() string              { return "broken" }
+func (brokenParser) Supports(ast.Dialect) bool { return true }
+func (brokenParser) Parse(sql string, _ ast.Dialect) []ast.Stmt {
+	sel := &ast.Select{}
+	if strings.Contains(sql, "unnest") {
+		sel.From = &ast.TableFunc{}
+	}
+	return []ast.Stmt{&ast.Query{Body: sel}}
+}
+
+func TestMalformedTreeIsAGap(t *testing.T) {
+	c := run(t, files("a.sql", "select 1 from unnest(x)", "b.sql", "select 1"), lint.Options{Parser: brokenParser{}}).Coverage
+	if c.Analyzed != 1 || c.Failed != 1 || !strings.Contains(c.Gaps[0].Reason, "internal error") {
+		t.Errorf("coverage = %+v", c)
 	}
 }
 

@@ -20,6 +20,8 @@ import (
 type Result struct {
 	Project  *plan.Project
 	Coverage map[*unit.Unit]*Coverage
+
+	binder *binder
 }
 
 // Coverage says what was understood of one unit.
@@ -44,6 +46,8 @@ type binder struct {
 	fillers map[*plan.Table][]*job
 	shapes  map[*plan.Table]*plan.Shape // as a scan sees them
 	listed  map[*plan.Table]bool
+	// frozen is set once the evidence has been used, and must not change.
+	frozen bool
 }
 
 // Bind binds the units against the tables and exposures of set.
@@ -79,7 +83,24 @@ func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error)
 		b.complete(t)
 	}
 	traceMentions(b.result.Project.Tables)
+	b.jobs, b.fillers = nil, map[*plan.Table][]*job{} // the syntax trees are no longer needed
+	b.result.binder = b
 	return b.result, nil
+}
+
+// Rebind binds a new version of a model against the project as it was. The result
+// lists the model's statements, and the tables that it is the first to name. It
+// adds no evidence. Calls must not overlap.
+func (r Result) Rebind(u parse.Unit) Result {
+	b := *r.binder
+	b.result = Result{Project: &plan.Project{}, Coverage: map[*unit.Unit]*Coverage{}}
+	b.fillers, b.frozen = map[*plan.Table][]*job{}, true
+	b.enqueue(u)
+	for _, j := range b.jobs {
+		b.run(j)
+		b.bindHooksOf(j)
+	}
+	return b.result
 }
 
 // enqueue makes a job of each statement of a unit.
@@ -150,10 +171,13 @@ func (b *binder) complete(t *plan.Table) {
 	}
 	b.result.Project.Tables = append(b.result.Project.Tables, t)
 	for _, j := range b.fillers[t] {
-		if j.hooks != nil {
-			j.plan.PreHooks = b.bindHooks(j.plan, j.hooks.PreHooks)
-			j.plan.PostHooks = b.bindHooks(j.plan, j.hooks.PostHooks)
-		}
+		b.bindHooksOf(j)
+	}
+}
+
+func (b *binder) bindHooksOf(j *job) {
+	if j.hooks != nil {
+		j.plan.PreHooks, j.plan.PostHooks = b.bindHooks(j.plan, j.hooks.PreHooks), b.bindHooks(j.plan, j.hooks.PostHooks)
 	}
 }
 
@@ -163,6 +187,7 @@ func (b *binder) run(j *job) {
 	}
 	j.started = true
 	understood := b.bindStatement(j.plan, j.stmt)
+	j.stmt = nil
 	coverage := b.result.Coverage[j.plan.Unit]
 	coverage.Understood = coverage.Understood || understood
 	coverage.Gaps = append(coverage.Gaps, j.plan.Gaps...)

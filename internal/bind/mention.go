@@ -14,7 +14,7 @@ const maxUses = 8
 
 // mention records that a reference names the table columns that it is a copy of.
 func (l *lowering) mention(ref *plan.Expr, use func(*plan.Mention)) {
-	if ref.Op == plan.Ref {
+	if ref.Op == plan.Ref && !l.frozen {
 		site := func() facts.Location { return l.stmt.SQL.Site(ref.Span) }
 		mentionColumn(ref.Column, true, site, use)
 	}

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/plan"
@@ -16,8 +17,15 @@ type lowering struct {
 }
 
 // bindStatement fills in s, and reports whether the statement was understood at all.
-func (b *binder) bindStatement(s *plan.Statement, stmt ast.Stmt) bool {
+func (b *binder) bindStatement(s *plan.Statement, stmt ast.Stmt) (understood bool) {
 	l := &lowering{b, s, s.Unit.Dialect}
+	// The tree can come from anyone's parser, and one statement must not stop the run.
+	defer func() {
+		if fault := recover(); fault != nil {
+			s.Rel, s.Scans, understood = nil, nil, false
+			l.gap(s.SQL.Site(s.Span), fmt.Sprint("an internal error stopped this statement from being read: ", fault))
+		}
+	}()
 	root := &scope{}
 	switch stmt := stmt.(type) {
 	case *ast.Query:

@@ -49,7 +49,7 @@ func (w *workspace) parse(n *node) parsed {
 	r := w.newRenderer(jinja.NewRun(context.Background()), n)
 	r.parsing = true
 	if n.kind != seedResource && extension(n.path) != ".py" {
-		if t, _, err := w.nodeTemplate(n); err == nil {
+		if t, _, err := w.nodeTemplate(w.tree, n); err == nil {
 			_, _ = r.run.Render(t, r) // a fault is reported when the node itself is rendered
 		}
 	}

@@ -2,10 +2,12 @@ package dbt
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -109,7 +111,24 @@ func (l *linker) addNode(n *node, o outcome) {
 	for i := range u.Variants {
 		u.Variants[i].Refs = l.refs
 	}
+	if n.kind == modelResource {
+		u.Reload = func(ctx context.Context, tree *source.Tree) *unit.Unit { return l.reload(ctx, tree, n, *u) }
+	}
 	l.set.Units = append(l.set.Units, u)
+}
+
+// reload returns a model's unit as another version of its file renders.
+func (l *linker) reload(ctx context.Context, tree *source.Tree, n *node, u unit.Unit) *unit.Unit {
+	o := l.w.evaluate(ctx, tree, n)
+	if o.disabled {
+		return nil
+	}
+	l.resolve(o.used)
+	u.Location, u.Variants, u.Gaps = o.at, o.variants, o.gaps
+	for i := range u.Variants {
+		u.Variants[i].Refs = l.refs
+	}
+	return &u
 }
 
 func (l *linker) addExposure(p *pkg, entry yamlmap.Node) {

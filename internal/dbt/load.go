@@ -79,7 +79,7 @@ func (p *Project) Load(ctx context.Context, opts Options) (unit.Set, error) {
 		w.addSources(pkg)
 		w.addNodes(ctx, pkg)
 	}
-	outcomes := inParallel(ctx, w.nodes, func(n *node) outcome { return w.evaluate(ctx, n) })
+	outcomes := inParallel(ctx, w.nodes, func(n *node) outcome { return w.evaluate(ctx, w.tree, n) })
 	if err := ctx.Err(); err != nil {
 		return unit.Set{}, err
 	}

@@ -216,7 +216,7 @@ func (w *workspace) findNode(from *pkg, name, packageName, version string) *node
 }
 
 // nodeTemplate returns the SQL of a node, and where the node is defined.
-func (w *workspace) nodeTemplate(n *node) (*jinja.Template, facts.Location, error) {
+func (w *workspace) nodeTemplate(tree *source.Tree, n *node) (*jinja.Template, facts.Location, error) {
 	opts := jinja.Options{Package: n.pkg.name}
 	switch {
 	case n.block != nil:
@@ -227,7 +227,7 @@ func (w *workspace) nodeTemplate(n *node) (*jinja.Template, facts.Location, erro
 		t, err := jinja.Parse(join(generated("select * from ", relation.Location()), expression(relation)), opts)
 		return t, n.entry.Get("name").Location(), err
 	}
-	file, err := w.tree.Read(n.path)
+	file, err := tree.Read(n.path)
 	if err != nil {
 		return nil, facts.Location{File: file}, err
 	}

@@ -70,14 +70,14 @@ type outcome struct {
 }
 
 // evaluate depends on nothing but the workspace and the node's file.
-func (w *workspace) evaluate(ctx context.Context, n *node) outcome {
+func (w *workspace) evaluate(ctx context.Context, tree *source.Tree, n *node) outcome {
 	switch {
 	case n.kind == seedResource:
 		return w.newRenderer(jinja.NewRun(ctx), n).readSeed()
 	case extension(n.path) == ".py":
 		return w.newRenderer(jinja.NewRun(ctx), n).readPython()
 	}
-	t, at, err := w.nodeTemplate(n)
+	t, at, err := w.nodeTemplate(tree, n)
 	if err != nil {
 		return w.newRenderer(jinja.NewRun(ctx), n).unrendered(at, gapOf(err, at))
 	}

@@ -20,6 +20,12 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
+// An Analysis holds the facts about a project, and the summaries behind them.
+type Analysis struct {
+	Project *facts.Project
+	state   *analysis
+}
+
 type analysis struct {
 	config  *config.Config
 	tables  map[*plan.Table]*table
@@ -53,7 +59,7 @@ type table struct {
 
 // Analyze returns the facts about a plan. Markers that are proven in previous,
 // which may be nil, stay proven. The error is about a table's settings.
-func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous *facts.Project) (*facts.Project, error) {
+func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous *facts.Project) (*Analysis, error) {
 	a := &analysis{
 		config: cfg, project: &facts.Project{},
 		tables: make(map[*plan.Table]*table, len(p.Tables)),
@@ -63,6 +69,7 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 		if err := a.declare(t, earlier); err != nil {
 			return nil, err
 		}
+		a.project.Relations = append(a.project.Relations, a.tables[t].Relation)
 	}
 	a.link(p)
 	if err := a.summariseAll(ctx, p.Tables); err != nil {
@@ -79,7 +86,7 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 		return nil, err
 	}
 	a.record(queries...)
-	return a.project, nil
+	return &Analysis{a.project, a}, nil
 }
 
 // summariseAll summarises the tables in parallel, each after those that it reads.
@@ -179,7 +186,6 @@ func (a *analysis) declare(p *plan.Table, earlier revision) error {
 	}
 	t.Deletes = deleteMode(t.Relation, settings)
 	a.tables[p] = t
-	a.project.Relations = append(a.project.Relations, t.Relation)
 	return nil
 }
 

@@ -3,6 +3,8 @@
 package unit
 
 import (
+	"context"
+
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -58,6 +60,9 @@ type Unit struct {
 	// Installed marks a unit of an installed package. It is analysed for the
 	// sake of its readers, but neither reported on nor counted.
 	Installed bool
+	// Reload, if set, renders the unit again from another version of its file, with
+	// the rest of the project as it was. It returns nil if the unit is now disabled.
+	Reload func(context.Context, *source.Tree) *Unit
 	// Menu says that the select list is what people can choose from, not what
 	// they see. A column there shows that its table has it, and decides nothing.
 	Menu bool
