@@ -64,7 +64,9 @@ func (q *query) separator(offset int) string {
 	start := strings.LastIndexByte(before, '\n') + 1
 	line := before[start:]
 	text := strings.TrimLeft(line, " \t")
-	if start == 0 || !strings.HasPrefix(strings.ToLower(text), "from") {
+	// In YAML or a notebook, a line of the file has a prefix that the SQL lacks.
+	_, plain := q.stmt.SQL.Editable(ast.Span{Start: start - 1, End: start + 1})
+	if start == 0 || !plain || !strings.HasPrefix(strings.ToLower(text), "from") {
 		return " "
 	}
 	newline := "\n"

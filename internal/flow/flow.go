@@ -177,11 +177,11 @@ func (a *analysis) declare(p *plan.Table, earlier revision) error {
 	if t.markers, err = marker.Find(p, settings, earlier.proven(t.Relation)); err != nil {
 		return fmt.Errorf("%s: %w", settings.Location, err)
 	}
-	versioned := slices.ContainsFunc(t.markers, func(m *marker.Marker) bool { return m.Versions })
 	for _, m := range t.markers {
 		m.Table = t.Relation
 		own := start(m)
-		own.snapshotted = versioned
+		// One writer's two markers are alternatives: a table has either, by its sync mode.
+		own.snapshotted = slices.ContainsFunc(t.markers, func(o *marker.Marker) bool { return o.Versions && o.Writer != m.Writer })
 		t.Markers, t.traces = append(t.Markers, m.Marker), append(t.traces, own)
 	}
 	t.Deletes = deleteMode(t.Relation, settings)

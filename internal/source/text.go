@@ -28,7 +28,8 @@ type Origin struct {
 	// as a template tag or an escape sequence.
 	At    facts.Location
 	Exact bool
-	// Repeated marks the output of a loop, which a fix must leave alone.
+	// Repeated marks text that a fix must leave alone: a loop's output, or a string
+	// whose quoting new SQL would have to follow.
 	Repeated bool
 	// Call is the outermost macro call on the way to At, if there is one.
 	Call facts.Location
