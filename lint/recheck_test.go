@@ -24,7 +24,7 @@ func TestRecheckAgreesWithARun(t *testing.T) {
 	first := run(t, project, lint.Options{Recheckable: true})
 	for sql, findings := range map[string]int{
 		"\n\nselect * from {{ source('app', 'plans') }} where _sdc_deleted_at is null":                 1,
-		"select id, email from {{ source('app', 'plans') }}":                                           1,
+		"select id, email from {{ source('app', 'plans') }}":                                           2,
 		"select * from {{ source('app', 'plans') }}":                                                   0,
 		"select id from {{ source('app', 'plans') }} -- tombcheck:ignore missing-delete-filter: meant": 0,
 		"select id from {{ ref('absent') }} join raw.salesforce.lead using (id)":                       1,
