@@ -4,10 +4,7 @@ package bi
 
 import (
 	"context"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/tombcheck/tombcheck/internal/bi/dataform"
 	"github.com/tombcheck/tombcheck/internal/bi/evidence"
@@ -17,6 +14,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/bi/query"
 	"github.com/tombcheck/tombcheck/internal/bi/superset"
 	"github.com/tombcheck/tombcheck/internal/bi/tableau"
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -58,7 +56,7 @@ type loader struct {
 // recognize sorts the files that no project has claimed by their format.
 func (l *loader) recognize(ctx context.Context, files []string) map[format][]string {
 	formats := make([]format, len(files))
-	parallel(ctx, len(files), func(i int) {
+	_ = parallel.Each(ctx, len(files), func(i int) {
 		if !l.claimed[files[i]] {
 			formats[i] = formatOf(l.tree, files[i])
 		}
@@ -101,7 +99,7 @@ func (l *loader) addEach(paths []string, read func(*facts.File) []*unit.Unit) {
 
 func (l *loader) run(ctx context.Context) unit.Set {
 	results := make([]unit.Set, len(l.jobs))
-	parallel(ctx, len(l.jobs), func(i int) { results[i] = l.jobs[i]() })
+	_ = parallel.Each(ctx, len(l.jobs), func(i int) { results[i] = l.jobs[i]() })
 	var set unit.Set
 	for _, result := range results {
 		set.Add(result)
@@ -113,18 +111,4 @@ func (l *loader) run(ctx context.Context) unit.Set {
 		}
 	}
 	return set
-}
-
-// parallel calls do for each index below n, until the context ends.
-func parallel(ctx context.Context, n int, do func(int)) {
-	var workers sync.WaitGroup
-	var next atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	workers.Wait()
 }

@@ -131,8 +131,12 @@ func (c configuration) all(key string) []setting {
 
 // last returns the setting of a key that wins, which is zero if there is none.
 func (c configuration) last(key string) setting {
-	if settings := c.all(key); len(settings) > 0 {
-		return settings[len(settings)-1]
+	for _, layers := range [...][]layer{c.overrides, c.inline, c.declared} {
+		for _, l := range slices.Backward(layers) {
+			if s, ok := l[key]; ok {
+				return s
+			}
+		}
 	}
 	return setting{}
 }

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/walk"
@@ -35,6 +36,9 @@ type Project struct {
 	harnesses []*layout
 	// neighbours are the folders of the projects in the tree, by name.
 	neighbours map[string]string
+	// properties holds the parsed YAML files, by path. The projects of a tree share
+	// it, since they can share a folder of sources.
+	properties *sync.Map
 }
 
 // Find returns the projects among the files, which are all those of the tree that
@@ -92,6 +96,7 @@ func findCandidates(tree *source.Tree, files []string) []*Project {
 	slices.SortStableFunc(dirs, func(a, b string) int { return len(folders(a)) - len(folders(b)) })
 
 	var projects []*Project
+	shared := &sync.Map{}
 	for _, dir := range dirs {
 		if slices.ContainsFunc(projects, func(p *Project) bool { return p.root.generates(dir) || p.inHarness(dir) }) {
 			continue
@@ -102,7 +107,7 @@ func findCandidates(tree *source.Tree, files []string) []*Project {
 			continue
 		}
 		projects = append(projects, &Project{
-			Dir: dir, Name: l.name, Profile: l.profile, tree: tree, files: files, root: l,
+			Dir: dir, Name: l.name, Profile: l.profile, tree: tree, files: files, root: l, properties: shared,
 			skeleton: strings.Contains(dir, "{{"),
 		})
 	}

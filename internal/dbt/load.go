@@ -2,10 +2,10 @@ package dbt
 
 import (
 	"context"
-	"runtime"
 	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -47,9 +47,10 @@ type workspace struct {
 	sourceByName map[string][]*sourceTable
 	relations    map[string]bool // the keys of Variant.Refs that are taken
 
-	templates sync.Map // yamlmap.Node to func() (*jinja.Template, error)
-	columns   sync.Map // a yamlmap.Node to its columns in the graph
-	graph     func() jinja.Value
+	properties *sync.Map // as in Project
+	templates  sync.Map  // yamlmap.Node to func() (*jinja.Template, error)
+	columns    sync.Map  // a yamlmap.Node to its columns in the graph
+	graph      func() jinja.Value
 
 	gaps    []facts.Gap
 	notices []string
@@ -62,7 +63,7 @@ func (p *Project) Load(ctx context.Context, opts Options) (unit.Set, error) {
 		return unit.Set{Notices: []string{p.Dir + " is a template for dbt projects, and is not checked"}}, nil
 	}
 	w := &workspace{
-		tree: p.tree, opts: opts, adapter: adapterType(opts),
+		tree: p.tree, properties: p.properties, opts: opts, adapter: adapterType(opts),
 		library:      len(p.harnesses) > 0 && len(opts.Vars) == 0,
 		byName:       map[string]*pkg{},
 		nodesByName:  map[string][]*node{},
@@ -79,7 +80,7 @@ func (p *Project) Load(ctx context.Context, opts Options) (unit.Set, error) {
 		w.addSources(pkg)
 		w.addNodes(ctx, pkg)
 	}
-	outcomes := inParallel(ctx, w.nodes, func(n *node) outcome { return w.evaluate(ctx, w.tree, n) })
+	outcomes := parallel.Map(ctx, w.nodes, func(n *node) outcome { return w.evaluate(ctx, w.tree, n) })
 	if err := ctx.Err(); err != nil {
 		return unit.Set{}, err
 	}
@@ -91,26 +92,4 @@ func (w *workspace) report(p *pkg, gaps ...facts.Gap) {
 	if !p.installed {
 		w.gaps = append(w.gaps, gaps...)
 	}
-}
-
-// inParallel maps f over the items. It leaves zero values once ctx is done.
-func inParallel[In, Out any](ctx context.Context, items []In, f func(In) Out) []Out {
-	results := make([]Out, len(items))
-	next := make(chan int, len(items))
-	for i := range items {
-		next <- i
-	}
-	close(next)
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := range next {
-				if ctx.Err() == nil {
-					results[i] = f(items[i])
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return results
 }

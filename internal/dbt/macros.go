@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -38,7 +39,7 @@ func (w *workspace) readMacros(ctx context.Context, p *pkg) {
 		dirs = append(dirs, dir+"/generic")
 	}
 	p.macros = map[string]*jinja.Macro{}
-	for _, r := range inParallel(ctx, p.members(dirs, ".sql"), func(m member) (r result) {
+	for _, r := range parallel.Map(ctx, p.members(dirs, ".sql"), func(m member) (r result) {
 		r.macros, r.gaps = w.scan(m.path, jinja.Options{Package: p.name, Foreign: p.installed}, "macro")
 		if p.installed {
 			return r

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/walk"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
@@ -99,7 +100,7 @@ func (w *workspace) addNodes(ctx context.Context, p *pkg) {
 
 func (w *workspace) addFiles(ctx context.Context, p *pkg, kind resource, members []member) {
 	declared := w.propertiesByFile(p, kind)
-	aliases := inParallel(ctx, members, w.literalAlias)
+	aliases := parallel.Map(ctx, members, w.literalAlias)
 	for i, m := range members {
 		n := &node{member: m, kind: kind, pkg: p, name: m.stem(), alias: aliases[i], properties: declared[m.stem()]}
 		if n.version != "" {

@@ -12,6 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/walk"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -172,14 +173,19 @@ func (p *pkg) members(dirs []string, extensions ...string) []member {
 
 func (w *workspace) readProperties(ctx context.Context, p *pkg) {
 	type result struct {
-		file propertyFile
+		doc  yamlmap.Node
 		gaps []facts.Gap
 	}
-	for _, r := range inParallel(ctx, p.members(p.sourceDirs(), ".yml", ".yaml"), func(m member) result {
+	members := p.members(p.sourceDirs(), ".yml", ".yaml")
+	for i, r := range parallel.Map(ctx, members, func(m member) result {
+		if known, ok := w.properties.Load(m.path); ok {
+			return known.(result)
+		}
 		_, doc, gaps := readYAML(w.tree, m.path)
-		return result{propertyFile{m.folders, doc}, gaps}
+		w.properties.Store(m.path, result{doc, gaps})
+		return result{doc, gaps}
 	}) {
-		p.properties = append(p.properties, r.file)
+		p.properties = append(p.properties, propertyFile{members[i].folders, r.doc})
 		w.report(p, r.gaps...)
 	}
 }

@@ -33,7 +33,7 @@ type tagReader struct {
 }
 
 func tagWord(s string) string {
-	return strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(s)))
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(s)), "-", "_"), " ", "_")
 }
 
 // label reads a tag such as pii or pii:email.

@@ -39,6 +39,7 @@ func Explore[T any](ctx context.Context, render func(*Run) (T, error), same func
 	var e Exploration[T]
 	worlds := []*world{{covered: map[branch]bool{}}}
 	steps, runs := 0, 0
+	var spare buffer // each run takes over the last one's memory
 	// The worlds take turns, so that the cap is shared fairly.
 	for progress := true; progress && ctx.Err() == nil; {
 		progress = false
@@ -51,7 +52,10 @@ func Explore[T any](ctx context.Context, render func(*Run) (T, error), same func
 			if !w.plan(&r.choices) {
 				continue
 			}
+			r.out = spare
 			result, err := render(r)
+			spare = r.out
+			spare.truncate(mark{})
 			if err == nil && !slices.ContainsFunc(e.Variants, func(v T) bool { return same(v, result) }) {
 				e.Variants = append(e.Variants, result)
 			}

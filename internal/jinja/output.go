@@ -32,6 +32,9 @@ func (r *Run) write(s string, origin source.Origin) {
 	b := &r.out
 	checkSize(len(b.text) + len(s))
 	r.spend(2 + len(s)/bytesPerStep)
+	if len(b.text)+len(s) > cap(b.text) {
+		b.text = slices.Grow(b.text, len(b.text)+len(s)) // append grows large slices too slowly
+	}
 	b.text = append(b.text, s...)
 	n := len(b.segments)
 	if n > r.floor.segments && !origin.Exact && b.segments[n-1].Origin == origin {

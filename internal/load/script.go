@@ -3,11 +3,9 @@ package load
 import (
 	"context"
 	"path"
-	"runtime"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/script"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -35,7 +33,7 @@ func scriptName(file string) (name string, ok bool) {
 
 func (l *loader) loadScripts(ctx context.Context, files []string) (unit.Set, error) {
 	units, clues := make([]*unit.Unit, len(files)), make([]clue, len(files))
-	err := inParallel(ctx, len(files), func(i int) {
+	err := parallel.Each(ctx, len(files), func(i int) {
 		file, err := l.tree.Read(files[i])
 		name, _ := scriptName(files[i])
 		u := &unit.Unit{Kind: unit.Script, Name: name, Location: facts.Location{File: file}, Dialect: l.Config.Dialect}
@@ -52,24 +50,9 @@ func (l *loader) loadScripts(ctx context.Context, files []string) (unit.Set, err
 	if !l.configured() {
 		set.Notices = l.chooseScriptDialects(units, clues)
 	}
-	return set, inParallel(ctx, len(units), func(i int) {
+	return set, parallel.Each(ctx, len(units), func(i int) {
 		if len(units[i].Gaps) == 0 {
 			script.Renderer{Tree: l.tree, Vars: l.Vars}.Render(ctx, units[i])
 		}
 	})
-}
-
-// inParallel calls do for each number below n, until ctx is cancelled.
-func inParallel(ctx context.Context, n int, do func(i int)) error {
-	var group errgroup.Group
-	workers := runtime.GOMAXPROCS(0)
-	for first := range workers {
-		group.Go(func() error {
-			for i := first; i < n && ctx.Err() == nil; i += workers {
-				do(i)
-			}
-			return ctx.Err()
-		})
-	}
-	return group.Wait()
 }

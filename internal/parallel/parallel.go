@@ -28,3 +28,10 @@ func Each(ctx context.Context, n int, do func(i int)) error {
 	workers.Wait()
 	return ctx.Err()
 }
+
+// Map returns the result of f for each item. It leaves zero values once the context ends.
+func Map[In, Out any](ctx context.Context, items []In, f func(In) Out) []Out {
+	results := make([]Out, len(items))
+	_ = Each(ctx, len(items), func(i int) { results[i] = f(items[i]) }) // the caller has the context
+	return results
+}

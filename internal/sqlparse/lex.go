@@ -315,11 +315,18 @@ func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 
 // lowerASCII keeps every offset, which strings.ToLower would not.
 func lowerASCII(s string) string {
-	b := []byte(s)
-	for i, c := range b {
-		if 'A' <= c && c <= 'Z' {
-			b[i] = c - 'A' + 'a'
+	var lower strings.Builder
+	lower.Grow(len(s))
+	var chunk [512]byte
+	for len(s) > 0 {
+		n := copy(chunk[:], s)
+		for i, c := range chunk[:n] {
+			if 'A' <= c && c <= 'Z' {
+				chunk[i] = c - 'A' + 'a'
+			}
 		}
+		lower.Write(chunk[:n])
+		s = s[n:]
 	}
-	return string(b)
+	return lower.String()
 }

@@ -52,6 +52,7 @@ var errFindings = errors.New("the check failed")
 // Main runs the command with the process's arguments, stops it cleanly on Ctrl-C,
 // and exits.
 func (c Command) Main() {
+	collectSparingly()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
 	// A closed pipe is then an error from a write, and not the end of the process.
