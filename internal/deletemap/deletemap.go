@@ -1,0 +1,184 @@
+// Package deletemap says, for each source table, how it marks deleted rows, where
+// they are removed, and which models still hold them.
+package deletemap
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// A Table is a table that is filled from outside, or that has markers of its own,
+// as a snapshot does.
+type Table struct {
+	Relation *facts.Relation `json:"-"`
+
+	Name string `json:"name"`
+	// Warehouse holds the known parts of its name in the warehouse.
+	Warehouse string `json:"warehouse_name"`
+	Place
+	// Mode is a [facts.DeleteMode], or "unknown".
+	Mode string `json:"delete_mode"`
+	// Used is set if some query reads it.
+	Used     bool      `json:"used"`
+	Markers  []Marker  `json:"markers"`
+	Removals []Removal `json:"applied"`
+	Holders  []Holder  `json:"holders"`
+}
+
+// A Marker is a proven or presumed marker. Its place is that of the evidence.
+type Marker struct {
+	Column string `json:"column"`
+	// Writer is a loader or tool, or "application".
+	Writer string `json:"writer"`
+	// Live is a condition that holds for live rows.
+	Live string `json:"live"`
+	// Versions is set if it tells current rows from old versions.
+	Versions bool `json:"versions"`
+	// Proof is "proven" or "presumed".
+	Proof    string `json:"proof"`
+	Evidence string `json:"evidence"`
+	Place
+}
+
+// A Removal is a test that drops a marker's deleted rows.
+type Removal struct {
+	Marker string `json:"marker"`
+	// Name is that of the model or query with the test.
+	Name string `json:"name"`
+	Place
+}
+
+// A Place is a line of a file. The zero value is nowhere.
+type Place struct {
+	Path string `json:"path,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// String returns path:line, or "" for nowhere.
+func (p Place) String() string {
+	if p.Path == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", p.Path, p.Line)
+}
+
+// Options say which tables a map has, and how it names files.
+type Options struct {
+	// Covers chooses files. A table is in the map if one of them declares it or
+	// draws on it, however indirectly. Nil chooses all.
+	Covers func(path string) bool
+	// Rename turns the project's paths into the map's. Nil leaves them as they are.
+	Rename func(path string) string
+}
+
+// Build returns the map of a project, in order of name.
+func Build(project *facts.Project, opts Options) []*Table {
+	b := &builder{opts: opts, tables: map[*facts.Relation]*Table{}, held: map[*facts.Relation][]holding{}}
+	wanted := b.wanted(project)
+	var tables []*Table
+	for _, r := range project.Relations {
+		if wanted[r] && isSource(r) {
+			b.tables[r] = b.table(r)
+			tables = append(tables, b.tables[r])
+		}
+	}
+	b.addRemovals(project.Queries)
+	b.addHolders(project)
+	slices.SortStableFunc(tables, func(t, u *Table) int {
+		return cmp.Or(cmp.Compare(strings.ToLower(t.Name), strings.ToLower(u.Name)), cmp.Compare(t.Path, u.Path))
+	})
+	return tables
+}
+
+type builder struct {
+	opts   Options
+	tables map[*facts.Relation]*Table
+	held   map[*facts.Relation][]holding
+}
+
+// wanted returns the relations that the chosen files declare or draw on.
+func (b *builder) wanted(project *facts.Project) map[*facts.Relation]bool {
+	wanted := map[*facts.Relation]bool{}
+	var pending []*facts.Relation
+	for _, r := range project.Relations {
+		covers := func(q *facts.Query) bool { return b.opts.Covers(q.Location.Path()) }
+		if b.opts.Covers == nil || r.Location.IsValid() && b.opts.Covers(r.Location.Path()) || slices.ContainsFunc(r.Readers, covers) {
+			pending = append(pending, r)
+		}
+	}
+	for i := 0; i < len(pending); i++ {
+		if r := pending[i]; !wanted[r] {
+			wanted[r], pending = true, append(pending, r.Parents...)
+		}
+	}
+	return wanted
+}
+
+func isSource(r *facts.Relation) bool {
+	switch {
+	case r.Temporary || r.Name == "":
+		return false
+	case r.Kind == facts.SourceTable || slices.ContainsFunc(r.Markers, isBelieved):
+		return true
+	}
+	// A catalog lists the whole warehouse, so other tables count only if they are read.
+	return r.Kind == facts.External && len(r.Writers) == 0 && len(r.Readers) > 0
+}
+
+func isBelieved(m *facts.Marker) bool { return m.Proof > facts.Possible }
+
+func (b *builder) table(r *facts.Relation) *Table {
+	t := &Table{
+		Relation: r, Name: r.Name, Warehouse: r.QualifiedName(), Place: b.place(r.Location),
+		Mode: cmp.Or(string(r.Deletes), "unknown"), Used: len(r.Readers) > 0,
+		Markers: []Marker{}, Removals: []Removal{}, Holders: []Holder{}, // JSON would write nil as null
+	}
+	for _, m := range r.Markers {
+		if !isBelieved(m) {
+			continue
+		}
+		proof := "proven"
+		if m.Proof == facts.Presumed {
+			proof = "presumed"
+		}
+		t.Markers = append(t.Markers, Marker{
+			Column: m.Column, Writer: cmp.Or(m.Writer, "application"), Live: m.Live, Versions: m.Versions,
+			Proof: proof, Evidence: m.Reason, Place: b.place(m.Evidence),
+		})
+	}
+	return t
+}
+
+func (b *builder) addRemovals(queries []*facts.Query) {
+	seen := map[*facts.Test]bool{}
+	for _, q := range queries {
+		for _, flow := range q.Flows {
+			t, test := b.tables[flow.Marker.Table], flow.Removal
+			if t == nil || test == nil || seen[test] || !isBelieved(flow.Marker) {
+				continue
+			}
+			seen[test] = true
+			// Each variant of a model has its own copy of the test.
+			if removal := (Removal{flow.Marker.Column, nameOf(test.Query), b.place(test.Site)}); !slices.Contains(t.Removals, removal) {
+				t.Removals = append(t.Removals, removal)
+			}
+		}
+	}
+}
+
+func nameOf(q *facts.Query) string { return cmp.Or(q.Name, "a query") }
+
+func (b *builder) place(at facts.Location) Place {
+	if !at.IsValid() {
+		return Place{}
+	}
+	start, _ := at.Range()
+	if b.opts.Rename == nil {
+		return Place{at.Path(), start.Line}
+	}
+	return Place{b.opts.Rename(at.Path()), start.Line}
+}

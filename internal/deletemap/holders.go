@@ -1,0 +1,219 @@
+package deletemap
+
+import (
+	"slices"
+
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// A Holder is a model, or a query that people run, in which a table's deleted rows
+// or old versions can be. Its place is where they enter or stay.
+type Holder struct {
+	// Relation is nil for a query that fills no table.
+	Relation *facts.Relation `json:"-"`
+
+	// Marker is the column that marks the rows. It is empty for hard deletes.
+	Marker string `json:"marker"`
+	Name   string `json:"name"`
+	Reason Reason `json:"reason"`
+	// Why explains Reason in words.
+	Why string `json:"why"`
+	// Expected is set if the project shows that the rows are meant to be there, or
+	// they only supply attributes.
+	Expected bool `json:"expected"`
+	Place
+}
+
+// A Reason is why deleted rows are in a model.
+type Reason string
+
+// The reasons.
+const (
+	Revived   Reason = "revived"   // delete events are dropped before the latest version is picked
+	Stranded  Reason = "stranded"  // the delete never reaches an incremental model
+	Lost      Reason = "lost"      // nothing filters them, and no column tells them apart
+	Uncertain Reason = "uncertain" // they pass SQL that could not be read
+	Lookup    Reason = "lookup"    // they only supply attributes to an outer join
+	Flagged   Reason = "flagged"   // a column still tells them apart
+	Kept      Reason = "kept"      // the author chose to keep them
+	Versioned Reason = "versioned" // a snapshot keeps every version
+	Inherited Reason = "inherited" // a model that it reads holds them
+)
+
+// rank puts the reasons that call for attention first.
+func (r Reason) rank() int {
+	return slices.Index([]Reason{Revived, Stranded, Lost, Uncertain, Lookup, Flagged, Kept, Versioned, Inherited}, r)
+}
+
+// A subject is the deleted rows of a table, by one marker or, if that is nil, by hard deletes.
+type subject struct {
+	table  *facts.Relation
+	marker *facts.Marker
+}
+
+// A holding is one way in which a subject gets into a model or query.
+type holding struct {
+	subject
+	reason   Reason
+	why      string
+	at       facts.Location
+	expected bool
+	// unmarked is set if the rows look live, so that no later filter can remove them.
+	unmarked bool
+}
+
+func (b *builder) addHolders(project *facts.Project) {
+	for _, r := range project.Relations {
+		b.held[r] = b.holdings(r, r.Writers)
+		if !r.Temporary {
+			b.list(b.held[r], r, r.Name)
+		}
+	}
+	for _, q := range project.Queries {
+		if q.Purpose == facts.AdHoc || q.Purpose == facts.BI {
+			b.list(b.holdings(nil, []*facts.Query{q}), nil, nameOf(q))
+		}
+	}
+	for _, t := range b.tables {
+		slices.SortStableFunc(t.Holders, func(h, g Holder) int { return h.Reason.rank() - g.Reason.rank() })
+		t.Holders = slices.Compact(t.Holders) // the variants of a query
+	}
+}
+
+func (b *builder) list(holdings []holding, r *facts.Relation, name string) {
+	for _, h := range holdings {
+		holder := Holder{Relation: r, Name: name, Reason: h.reason, Why: h.why, Expected: h.expected, Place: b.place(h.at)}
+		if h.marker != nil {
+			holder.Marker = h.marker.Column
+		}
+		if t := b.tables[h.table]; t != nil {
+			t.Holders = append(t.Holders, holder)
+		}
+	}
+}
+
+// holdings returns the gravest holding of each subject that the queries put in r,
+// which is nil for a query that fills no table.
+func (b *builder) holdings(r *facts.Relation, queries []*facts.Query) []holding {
+	var gravest []holding
+	index := map[subject]int{}
+	for _, q := range queries {
+		for _, h := range slices.Concat(revivals(q), arrivals(q), b.hardDeletes(q), b.inheritance(q)) {
+			// A hook, or a marker of the model's own, can end what a flow brought in.
+			ended := r != nil && !h.unmarked && !slices.Contains(r.Holds, h.marker)
+			if h.table == r || ended {
+				continue
+			}
+			if i, ok := index[h.subject]; !ok {
+				index[h.subject], gravest = len(gravest), append(gravest, h)
+			} else if h.outweighs(gravest[i]) {
+				gravest[i] = h
+			}
+		}
+	}
+	return gravest
+}
+
+func (h holding) outweighs(other holding) bool {
+	if h.expected != other.expected {
+		return other.expected
+	}
+	return h.reason.rank() < other.reason.rank()
+}
+
+// revivals returns the picks that take a deleted row's last live version for its latest.
+func revivals(q *facts.Query) []holding {
+	var found []holding
+	for _, p := range q.Picks {
+		if revives(p) {
+			found = append(found, holding{
+				subject: subject{p.Marker.Table, p.Marker}, reason: Revived, at: p.Location, unmarked: true,
+				why: "delete events are dropped before this picks the latest version, so the last live one comes back",
+			})
+		}
+	}
+	return found
+}
+
+// arrivals returns what the query's flows bring to its output.
+func arrivals(q *facts.Query) []holding {
+	var found []holding
+	for _, flow := range q.Flows {
+		h := holding{subject: subject{flow.Marker.Table, flow.Marker}, at: flow.Read.Location}
+		switch {
+		case !isBelieved(flow.Marker):
+			continue
+		case flow.Stranded:
+			h.reason, h.why, h.unmarked = Stranded, "deletes are filtered out before they reach this incremental model, so rows loaded earlier stay", true
+		case isSnapshot(q) && flow.Role == facts.Drives:
+			h.reason, h.why, h.expected = Versioned, "a snapshot keeps every version", true
+			h.unmarked = flow.Fate == facts.Removed
+		case flow.Fate == facts.Removed:
+			continue
+		case flow.Fate == facts.Uncertain:
+			h.reason, h.why = Uncertain, "they pass SQL that could not be read"
+		case flow.Fate == facts.Carried && len(flow.Carriers) > 0:
+			h.reason, h.why, h.expected = Flagged, flow.Carriers[0].Name+" tells them apart", true
+		case flow.Fate == facts.Carried:
+			h.reason, h.why, h.expected = Flagged, "a star passes the marker on", true
+		case flow.Fate == facts.Decided:
+			h.reason, h.why, h.expected = Kept, "kept by choice, here or upstream", true
+		case flow.Role == facts.Lookup:
+			h.reason, h.why, h.expected = Lookup, "they supply attributes to an outer join", true
+		default:
+			h.reason, h.why = Lost, "nothing filters them, and the marker goes no further"
+		}
+		found = append(found, h)
+	}
+	return found
+}
+
+func isSnapshot(q *facts.Query) bool { return q.Target != nil && q.Target.Kind == facts.Snapshot }
+
+// hardDeletes returns the hard-deleting tables whose rows outlive them in the query's target.
+func (b *builder) hardDeletes(q *facts.Query) []holding {
+	h := holding{reason: Versioned, why: "a snapshot keeps every version", at: q.Location, expected: true, unmarked: true}
+	if !isSnapshot(q) {
+		if !q.Incremental || q.DeleteStep {
+			return nil
+		}
+		h.reason, h.why, h.expected = Stranded, "this incremental model has no step that removes rows", q.KeepsDeleted
+	}
+	var found []holding
+	seen := map[*facts.Relation]bool{}
+	pending := slices.Clone(q.Target.Parents)
+	for i := 0; i < len(pending); i++ {
+		if r := pending[i]; !seen[r] {
+			seen[r], pending = true, append(pending, r.Parents...)
+			if h.table = r; r.Deletes == facts.HardDeletes {
+				found = append(found, h)
+			}
+		}
+	}
+	return found
+}
+
+// inheritance returns what the query's inputs hold, and no flow of its own accounts for.
+func (b *builder) inheritance(q *facts.Query) []holding {
+	var found []holding
+	for _, read := range q.Reads {
+		for _, h := range b.held[read.Relation] {
+			followed := slices.ContainsFunc(q.Flows, func(f *facts.Flow) bool { return f.Read == read && f.Marker == h.marker })
+			// Readers of a snapshot can leave its old versions out, which its own marker follows.
+			if followed && !h.unmarked || h.reason == Versioned && h.unmarked {
+				continue
+			}
+			h.reason, h.why, h.at = Inherited, "it reads "+read.Relation.Name, read.Location
+			h.expected = h.expected || q.KeepsDeleted || isSnapshot(q)
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
+// revives holds for the picks that the rule delete-filter-before-dedup reports.
+func revives(p *facts.Pick) bool {
+	m := p.Marker
+	// Fivetran flags the old version of an updated row, so there the filter belongs first.
+	return p.Removal != nil && p.Versions && !p.Repeated && !p.Rescreened && m.Proof == facts.Proven && !m.Versions && m.Writer != "Fivetran"
+}

@@ -1,0 +1,124 @@
+package deletemap
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/lint/config"
+)
+
+const (
+	lineWidth = 100
+	// namesShown bounds a list of holders that share a reason which needs no action there.
+	namesShown = 8
+)
+
+// Text writes the map for a person at a terminal.
+func (m Map) Text(w io.Writer, palette report.Palette) error {
+	p := &page{palette: palette}
+	detailed, groups := m.split()
+	for _, t := range detailed {
+		p.table(t)
+	}
+	for _, g := range groups {
+		fmt.Fprintf(p, "%s (%d)\n", palette.Bold(g.title), len(g.names))
+		p.wrap("  ", strings.Join(g.names, ", "))
+		p.WriteString("\n")
+	}
+	p.wrap("", m.Summary())
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+type page struct {
+	strings.Builder
+	palette report.Palette
+}
+
+func (p *page) table(t *Table) {
+	fmt.Fprintf(p, "%s: %s%s\n", p.palette.Bold(report.Line(t.Name)), t.Describe(), p.at(t.Place))
+	for _, m := range t.Markers {
+		fmt.Fprintf(p, "  %s (%s), %s: %s%s\n", p.palette.Bold(report.Line(m.Column)), m.Writer, m.Proof, report.Line(m.Evidence), p.at(m.Place))
+		applied := false
+		for _, r := range t.Removals {
+			if r.Marker == m.Column {
+				applied = true
+				p.entry("applied", false, r.Name, r.Place)
+			}
+		}
+		if !t.Used {
+			p.entry("unused", false, "no query reads the table", Place{})
+		} else if !applied {
+			p.entry("applied", false, "nowhere", Place{})
+		}
+		p.holders(t, m.Column)
+	}
+	p.holders(t, "")
+	p.WriteString("\n")
+}
+
+// holders gives a line to each holder where the rows get in or stay unexpectedly,
+// and one line to all those with each other reason.
+func (p *page) holders(t *Table, marker string) {
+	var reasons []Reason
+	alike := map[Reason][]Holder{}
+	for _, h := range t.Holders {
+		if h.Marker == marker {
+			if alike[h.Reason] = append(alike[h.Reason], h); len(alike[h.Reason]) == 1 {
+				reasons = append(reasons, h.Reason)
+			}
+		}
+	}
+	for _, reason := range reasons {
+		holders := alike[reason]
+		if len(holders) == 1 || reason.rank() < Lookup.rank() {
+			for _, h := range holders {
+				p.entry(string(reason), !h.Expected, h.Name+": "+h.Why, h.Place)
+			}
+			continue
+		}
+		var names []string
+		for _, h := range holders[:min(len(holders), namesShown)] {
+			names = append(names, h.Name)
+		}
+		text := strings.Join(names, ", ")
+		if more := len(holders) - len(names); more > 0 {
+			text += fmt.Sprintf(" and %d more", more)
+		}
+		p.entry(string(reason), false, text, Place{})
+	}
+}
+
+func (p *page) entry(label string, alarming bool, text string, at Place) {
+	label = fmt.Sprintf("%-9s", label)
+	if alarming {
+		label = p.palette.Severity(config.Warning, label)
+	}
+	fmt.Fprintf(p, "    %s  %s%s\n", label, report.Line(text), p.at(at))
+}
+
+func (p *page) at(place Place) string {
+	if place.Path == "" {
+		return ""
+	}
+	return "  " + p.palette.Aside(report.Line(place.String()))
+}
+
+func (p *page) wrap(indent, text string) {
+	line := indent
+	for word := range strings.FieldsSeq(report.Line(text)) {
+		switch {
+		case line == indent:
+			line += word
+		case utf8.RuneCountInString(line+word) >= lineWidth:
+			p.WriteString(line + "\n")
+			line = indent + word
+		default:
+			line += " " + word
+		}
+	}
+	p.WriteString(line + "\n")
+}
