@@ -114,6 +114,15 @@ var shapes = []shape{
 		add("m", fmt.Sprintf("%s select * from c%d", sql.String(), n-1))
 		return "m"
 	}},
+	{"self-joins", 1000, func(add func(name, sql string), n int) string {
+		var sql strings.Builder
+		sql.WriteString("with c0 as (select * from " + source(0) + ")")
+		for i := 1; i < n; i++ {
+			fmt.Fprintf(&sql, ", c%d as (select a.*, b.* exclude (x%[1]d) from c%d a join c%[2]d b on a.id = b.id)", i, i-1)
+		}
+		add("m", fmt.Sprintf("%s select * from c%d", sql.String(), n-1))
+		return "m"
+	}},
 	{"wide", 5000, func(add func(name, sql string), n int) string {
 		columns := []string{"id", "_fivetran_deleted"}
 		for i := range n {

@@ -47,6 +47,8 @@ type catalog struct {
 	all    []*plan.Table
 	byDecl map[*unit.Table]*plan.Table
 	byName map[string][]*plan.Table // by their last part
+	// bySchema finds them by their last two parts, for warehouses with a schema for each tenant.
+	bySchema map[tableName][]*plan.Table
 	// resolved remembers what each name was taken to mean.
 	resolved  map[tableName]*plan.Table
 	temporary map[temporaryName]*plan.Table
@@ -62,6 +64,7 @@ func newCatalog(tables []*unit.Table) *catalog {
 	c := &catalog{
 		byDecl:    map[*unit.Table]*plan.Table{},
 		byName:    map[string][]*plan.Table{},
+		bySchema:  map[tableName][]*plan.Table{},
 		resolved:  map[tableName]*plan.Table{},
 		temporary: map[temporaryName]*plan.Table{},
 	}
@@ -146,7 +149,8 @@ func (c *catalog) addNamed(name tableName) *plan.Table {
 
 func (c *catalog) index(t *plan.Table) {
 	if name := fold(t.Identifier); name != "" {
-		c.byName[name] = append(c.byName[name], t)
+		key := tableName{schema: fold(t.Schema), table: name}
+		c.byName[name], c.bySchema[key] = append(c.byName[name], t), append(c.bySchema[key], t)
 	}
 }
 
@@ -154,7 +158,11 @@ func (c *catalog) index(t *plan.Table) {
 // name if it has a schema and there are any, and otherwise all that agree with it.
 func (c *catalog) candidates(name tableName) []*plan.Table {
 	var exact, agreeing []*plan.Table
-	for _, t := range c.byName[name.table] {
+	namesakes := c.byName[name.table]
+	if name.schema != "" {
+		namesakes = slices.Concat(c.bySchema[tableName{schema: name.schema, table: name.table}], c.bySchema[tableName{table: name.table}])
+	}
+	for _, t := range namesakes {
 		switch other := nameOfTable(&t.Table); {
 		case other == name && name.schema != "":
 			exact = append(exact, t)

@@ -144,15 +144,15 @@ func (l *lowering) join(j *ast.Join, sc *scope) *plan.From {
 
 // commonColumns returns the columns that both sides of a natural join are known to have.
 func commonColumns(left, right []*plan.Range) []ast.Ident {
-	var common []ast.Ident
+	var shared []ast.Ident
 	for _, r := range right {
 		for _, f := range r.Rel.Output().Fields {
 			if slices.ContainsFunc(left, func(l *plan.Range) bool { return l.Rel.Output().Known(f.Name) != nil }) {
-				common = append(common, ast.Ident{Span: r.Span, Name: f.Name})
+				shared = append(shared, ast.Ident{Span: r.Span, Name: f.Name})
 			}
 		}
 	}
-	return common
+	return shared
 }
 
 // reshape binds a pivot, unpivot or pattern match as a select of the columns that

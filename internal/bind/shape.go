@@ -91,26 +91,30 @@ func mergeOpens(shapes []*plan.Shape) []plan.Open {
 	merged := plan.Open{Except: opens[0].Except, Span: opens[0].Span}
 	for _, open := range opens {
 		merged.Tables = append(merged.Tables, open.Tables...)
-		merged.Except = slices.DeleteFunc(slices.Clone(merged.Except), func(name string) bool {
-			return !slices.Contains(open.Except, name)
-		})
+		merged.Except = common(merged.Except, open.Except)
 	}
 	merged.Tables = ordered.Distinct(merged.Tables)
 	return []plan.Open{merged}
 }
 
-// distinctOpens drops repeats, which would double at each step of a chain of self-joins.
+// distinctOpens merges the opens of the same tables, which would otherwise double
+// at each step of a chain of self-joins.
 func distinctOpens(opens []plan.Open) []plan.Open {
 	var kept []plan.Open
 	for _, open := range opens {
-		repeat := slices.ContainsFunc(kept, func(k plan.Open) bool {
-			return k.Value == open.Value && slices.Equal(k.Tables, open.Tables) && slices.Equal(k.Except, open.Except)
-		})
-		if !repeat {
+		i := slices.IndexFunc(kept, func(k plan.Open) bool { return k.Value == open.Value && slices.Equal(k.Tables, open.Tables) })
+		if i < 0 {
 			kept = append(kept, open)
+		} else {
+			kept[i].Except = common(kept[i].Except, open.Except)
 		}
 	}
 	return kept
+}
+
+// common returns the names that are in both lists.
+func common(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(name string) bool { return !slices.Contains(b, name) })
 }
 
 // A shapeBuilder collects the output of a select list.
