@@ -34,6 +34,7 @@ const directive = "tombcheck:ignore"
 // wrote, so the comment syntax of every format works, in any branch of a template.
 func scanIgnores(file *facts.File) []*ignore {
 	var ignores []*ignore
+	nextCode := 0 // a block of comments shares its line of code
 	for offset := 0; ; {
 		n := indexFold(file.Text[offset:], directive)
 		if n < 0 {
@@ -53,7 +54,10 @@ func scanIgnores(file *facts.File) []*ignore {
 		case wholeFile:
 			number = 0
 		case strings.Trim(code, " \t\"'") == "" || strings.TrimSpace(code) == "# MAGIC":
-			number = nextCodeLine(file, number)
+			if nextCode <= number {
+				nextCode = nextCodeLine(file, number)
+			}
+			number = nextCode
 		}
 		names, _, _ := strings.Cut(rest, ":")
 		_, reason, _ := strings.Cut(text[len(directive):], ":")

@@ -17,7 +17,18 @@ type File struct {
 
 	index      sync.Once
 	lineStarts []int
+	survey     sync.Once
+	known      []waypoint
 }
+
+// A waypoint is a known position inside a long line. Generated SQL can be one line
+// of megabytes, and counting from its start for each finding would be quadratic.
+type waypoint struct {
+	Position
+	offset int
+}
+
+const waypointEvery = 1024
 
 // A Position is a place in a file as people count it, from 1.
 type Position struct {
@@ -31,10 +42,16 @@ func (f *File) Position(offset int) Position {
 	offset = min(max(offset, 0), len(f.Text))
 	starts := f.lines()
 	line, _ := slices.BinarySearch(starts, offset+1)
-	p := Position{Line: line, Column: 1, UTF16Column: 1}
-	for _, r := range f.Text[starts[line-1]:offset] {
-		p.Column++
-		p.UTF16Column += utf16.RuneLen(r)
+	p, from := Position{Line: line, Column: 1, UTF16Column: 1}, starts[line-1]
+	if offset-from > waypointEvery {
+		waypoints := f.waypoints()
+		i, _ := slices.BinarySearchFunc(waypoints, offset+1, func(w waypoint, offset int) int { return w.offset - offset })
+		if i > 0 && waypoints[i-1].Line == line {
+			p, from = waypoints[i-1].Position, waypoints[i-1].offset
+		}
+	}
+	for _, r := range f.Text[from:offset] {
+		p.advance(r)
 	}
 	return p
 }
@@ -49,6 +66,27 @@ func (f *File) Line(n int) Location {
 		end = starts[n]
 	}
 	return Location{f, start, start + len(strings.TrimRight(f.Text[start:end], "\r\n"))}
+}
+
+func (f *File) waypoints() []waypoint {
+	f.survey.Do(func() {
+		for n := range len(f.lines()) {
+			line := f.Line(n + 1)
+			p, last := Position{Line: n + 1, Column: 1, UTF16Column: 1}, 0
+			for i, r := range line.Text() {
+				if i-last >= waypointEvery {
+					f.known, last = append(f.known, waypoint{p, line.Start + i}), i
+				}
+				p.advance(r)
+			}
+		}
+	})
+	return f.known
+}
+
+func (p *Position) advance(r rune) {
+	p.Column++
+	p.UTF16Column += utf16.RuneLen(r)
 }
 
 func (f *File) lines() []int {
