@@ -128,8 +128,8 @@ func (a *analysis) record(queries ...*facts.Query) {
 	for _, q := range queries {
 		a.project.Queries = append(a.project.Queries, q)
 		for _, read := range q.Reads {
-			if readers := read.Relation.Readers; len(readers) == 0 || readers[len(readers)-1] != q {
-				read.Relation.Readers = append(readers, q)
+			if r := read.Relation; len(r.Readers) == 0 || r.Readers[len(r.Readers)-1] != q {
+				r.Readers = append(r.Readers, q)
 			}
 		}
 	}

@@ -27,22 +27,22 @@ import (
 )
 
 // Run lints the project in fsys and checks the result against its want comments.
-func Run(t testing.TB, fsys fs.FS, opts lint.Options) *lint.Result {
-	t.Helper()
+func Run(tb testing.TB, fsys fs.FS, opts lint.Options) *lint.Result {
+	tb.Helper()
 	wants, err := readWants(fsys)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	result, err := lint.Run(t.Context(), fsys, opts)
+	result, err := lint.Run(tb.Context(), fsys, opts)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	match := func(at facts.Location, text string) {
-		t.Helper()
+		tb.Helper()
 		start, _ := at.Range()
 		i := slices.IndexFunc(wants, func(w want) bool { return w.path == at.Path() && w.line == start.Line && w.pattern.MatchString(text) })
 		if i < 0 {
-			t.Errorf("%s: unexpected %s", at, text)
+			tb.Errorf("%s: unexpected %s", at, text)
 			return
 		}
 		wants = slices.Delete(wants, i, i+1)
@@ -54,7 +54,7 @@ func Run(t testing.TB, fsys fs.FS, opts lint.Options) *lint.Result {
 		match(gap.Location, "gap: "+gap.Reason)
 	}
 	for _, w := range wants {
-		t.Errorf("%s:%d: nothing matches %q", w.path, w.line, w.pattern)
+		tb.Errorf("%s:%d: nothing matches %q", w.path, w.line, w.pattern)
 	}
 	return result
 }
