@@ -46,7 +46,7 @@ func (m Map) Summary() string {
 	text := fmt.Sprintf("%s: %d with a proven marker, %d with a presumed one, %d with none known.",
 		report.Count(len(m.Tables), "table"), proven, presumed, len(m.Tables)-proven-presumed)
 	if leaking > 0 {
-		text += fmt.Sprintf(" Deleted rows of %s can be where nothing shows that they are meant to be.", report.Count(leaking, "table"))
+		text += fmt.Sprintf(" Deleted rows of %s can end up where they are not expected.", report.Count(leaking, "table"))
 	}
 	if m.Unread > 0 {
 		text += fmt.Sprintf(" %s could not be read in full: see tombcheck --show-gaps.", report.Count(m.Unread, "file"))

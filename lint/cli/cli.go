@@ -108,6 +108,7 @@ func newApp(c Command) *app {
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.checkCommand(),
+		a.deletesCommand(),
 		a.renderCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),
