@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ type check struct {
 	fix, diff, unsafe    bool
 	baseline, writeTo    string
 	newSince             string
+	skipUntracked        bool
 
 	named     map[string]bool // the resolved paths that the user gave
 	baselines map[string]*baselineFile
@@ -63,6 +65,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` lists")
 	flags.StringVar(&c.writeTo, "write-baseline", "", "list the present findings in `FILE`, for use with --baseline")
 	flags.StringVar(&c.newSince, "new-since", "", "report the findings that git revision `REF` lacks, and all those in the paths")
+	flags.BoolVar(&c.skipUntracked, "skip-untracked", false, "leave out the files that git does not track, unless they are named")
 	c.projects = a.addProjectFlags(cmd)
 	c.projects.addPreset()
 	return cmd
@@ -141,6 +144,11 @@ func (c *check) run(ctx context.Context, args []string) error {
 
 // checkProject adds one project to the report.
 func (c *check) checkProject(ctx context.Context, p *project) error {
+	if c.skipUntracked {
+		if err := p.ExcludeUntracked(ctx, slices.Collect(maps.Keys(c.named))); err != nil {
+			return fmt.Errorf("--skip-untracked: %w", err)
+		}
+	}
 	old, err := c.oldFindings(ctx, p)
 	if err != nil {
 		return err
