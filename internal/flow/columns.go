@@ -181,6 +181,11 @@ func (a *analysis) listColumns(t *table, outputs [][]column) {
 			list(t.columns[name])
 		}
 	}
+	if base && !t.Complete && isSegment(t.Relation) {
+		for _, name := range personal.ProfilesColumns(strings.ToLower(t.Identifier)) {
+			list(own.column(t, name))
+		}
+	}
 	for _, m := range t.markers {
 		if m.Proof == facts.Proven && !t.Complete {
 			list(own.column(t, m.Columns[0]))

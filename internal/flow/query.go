@@ -68,7 +68,7 @@ func (a *analysis) analyse(s *plan.Statement) *query {
 func (a *analysis) describe(s *plan.Statement) *facts.Query {
 	q := &facts.Query{
 		Purpose: purpose(s), Location: firstLine(s.SQL.Site(s.Span)), Dialect: s.Unit.Dialect,
-		Incremental: s.Variant.Incremental, Build: s.Variant.Build,
+		Incremental: s.Variant.Incremental, Build: s.Variant.Build, Beside: a.beside(s),
 		Endpoint: true, Partial: len(s.Gaps)+len(s.Unit.Gaps) > 0,
 		DeleteStep: s.Deletes || s.UnreadHook || slices.ContainsFunc(slices.Concat(s.PreHooks, s.PostHooks), deletes),
 	}

@@ -137,6 +137,29 @@ func IsProfilesTable(table string) bool {
 	return false
 }
 
+// ProfilesColumns returns the keys and personal columns that a table of Segment's
+// Profiles Sync always has, whether or not a query names them.
+func ProfilesColumns(table string) []string {
+	switch table {
+	case "user_identifiers", "user_traits":
+		return []string{ProfileKey, "value"}
+	case "external_id_mapping_updates":
+		return []string{SegmentKey, "external_id_value"}
+	case "profile_traits_updates", "identifies":
+		return []string{SegmentKey}
+	case "id_graph_updates", "profile_merges":
+		return []string{ProfileKey, SegmentKey}
+	}
+	return nil
+}
+
+// Segment gives each new profile a SegmentKey. Those that it merges into one person
+// share a ProfileKey.
+const (
+	ProfileKey = "canonical_segment_id"
+	SegmentKey = "segment_id"
+)
+
 // IsTrait reports whether a column of one of Segment's trait tables is a trait of
 // the person, as opposed to one of the columns that Segment adds to every event.
 func IsTrait(table, column string) bool {

@@ -180,6 +180,10 @@ type Query struct {
 	Stars []Star
 	// Matches are the pairs of columns that it joins on.
 	Matches []Match
+	// Beside tells whose row a value came from. Given an output column, one of its
+	// sources, and some columns of that source's relation, it returns the output
+	// columns that are sure to equal one of those in the row that gave the value.
+	Beside func(column string, source *Column, keys []string) []string
 
 	// Flows say what becomes of each marker that it reads.
 	Flows []*Flow
