@@ -109,6 +109,7 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.checkCommand(),
 		a.deletesCommand(),
+		a.piiCommand(),
 		a.renderCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),

@@ -1,0 +1,246 @@
+package inventory
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/tombcheck/tombcheck/internal/report"
+)
+
+// Parse reads the JSON form of an inventory.
+func Parse(text string) (Inventory, error) {
+	const remedy = "write one with tombcheck pii --format json"
+	if strings.TrimSpace(text) == "" {
+		return Inventory{}, errors.New("it is empty: " + remedy)
+	}
+	var doc document
+	err := json.Unmarshal([]byte(text), &doc)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + strings.Count(text[:syntax.Offset], "\n")
+		return Inventory{}, fmt.Errorf("it is not JSON (line %d: %w): %s", line, err, remedy)
+	}
+	switch {
+	case doc.Version > version:
+		return Inventory{}, fmt.Errorf("it has version %d, and this tombcheck reads version %d: upgrade, or %s", doc.Version, version, remedy)
+	case err != nil || doc.Version != version || doc.Holders == nil || slices.Contains(doc.Holders, nil):
+		return Inventory{}, errors.New("it is not an inventory: " + remedy)
+	}
+	return doc.Inventory, nil
+}
+
+// An Effect is what happened to a column between two inventories.
+type Effect string
+
+// The effects.
+const (
+	Added         Effect = "added"
+	Exposed       Effect = "exposed" // it was pseudonymous, and is now raw
+	Pseudonymized Effect = "pseudonymized"
+	Removed       Effect = "removed"
+)
+
+// A Change is one column that differs.
+type Change struct {
+	Effect Effect `json:"change"`
+	Name   string `json:"name"`
+	Kind   Kind   `json:"kind"`
+	Column Column `json:"column"`
+
+	holder *Holder
+}
+
+// A Comparison is an inventory with its differences from an earlier one.
+type Comparison struct {
+	Inventory
+	Changes []Change
+}
+
+// Compare returns what has changed since an earlier inventory. Holders are known by
+// kind and name, so to move a file changes nothing; of namesakes, one in the same
+// file is preferred.
+func (inv Inventory) Compare(earlier Inventory) Comparison {
+	type identity struct {
+		kind       Kind
+		name, path string
+	}
+	pairs, paired := map[*Holder]*Holder{}, map[*Holder]bool{}
+	for _, identify := range []func(*Holder) identity{
+		func(h *Holder) identity { return identity{h.Kind, strings.ToLower(h.Name), h.Path} },
+		func(h *Holder) identity { return identity{h.Kind, strings.ToLower(h.Name), ""} },
+	} {
+		waiting := map[identity][]*Holder{}
+		for _, old := range earlier.Holders {
+			if !paired[old] {
+				waiting[identify(old)] = append(waiting[identify(old)], old)
+			}
+		}
+		for _, h := range inv.Holders {
+			if olds := waiting[identify(h)]; pairs[h] == nil && len(olds) > 0 {
+				pairs[h], paired[olds[0]], waiting[identify(h)] = olds[0], true, olds[1:]
+			}
+		}
+	}
+	changes := []Change{}
+	for _, h := range inv.Holders {
+		var before []Column
+		if old := pairs[h]; old != nil {
+			before = old.Columns
+		}
+		changes = append(changes, differences(h, before, h.Columns)...)
+	}
+	for _, old := range earlier.Holders {
+		if !paired[old] {
+			changes = append(changes, differences(old, old.Columns, nil)...)
+		}
+	}
+	return Comparison{inv, changes}
+}
+
+func differences(h *Holder, before, after []Column) (changes []Change) {
+	note := func(effect Effect, c Column) { changes = append(changes, Change{effect, h.Name, h.Kind, c, h}) }
+	find := func(columns []Column, c Column) int {
+		return slices.IndexFunc(columns, func(d Column) bool {
+			return strings.EqualFold(c.Name, d.Name) && strings.EqualFold(c.Category, d.Category)
+		})
+	}
+	for _, c := range after {
+		switch i := find(before, c); {
+		case i < 0:
+			note(Added, c)
+		case strings.EqualFold(string(before[i].State), string(c.State)):
+		case c.State == Raw:
+			note(Exposed, c)
+		default:
+			note(Pseudonymized, c)
+		}
+	}
+	for _, c := range before {
+		if find(after, c) < 0 {
+			note(Removed, c)
+		}
+	}
+	return changes
+}
+
+// Headlines says what changed, with a sentence for each effect and category, as in
+// "This copies email into 2 more tables."
+func (c Comparison) Headlines() []string {
+	if len(c.Changes) == 0 {
+		return []string{"No change in personal data."}
+	}
+	var lines []string
+	for _, effect := range []Effect{Added, Exposed, Pseudonymized, Removed} {
+		groups := map[[2]string][]*Holder{}
+		for _, change := range c.Changes {
+			if change.Effect != effect {
+				continue
+			}
+			group := [2]string{change.template(), change.Column.Category}
+			if !slices.Contains(groups[group], change.holder) {
+				groups[group] = append(groups[group], change.holder)
+			}
+		}
+		for _, group := range slices.SortedFunc(maps.Keys(groups), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+			lines = append(lines, fmt.Sprintf(group[0], group[1], countHolders(groups[group])))
+		}
+	}
+	return lines
+}
+
+// template is a sentence about a category and some holders.
+func (c Change) template() string {
+	switch {
+	case c.Effect == Exposed:
+		return "This makes %s raw in %s."
+	case c.Effect == Pseudonymized:
+		return "This makes %s pseudonymous in %s."
+	case c.Effect == Removed:
+		return "This removes %s from %s."
+	case c.Column.State == Pseudonymous:
+		return "This copies pseudonymous %s into %s."
+	case c.Kind == Source || c.Kind == Seed:
+		return "This finds %s in %s."
+	}
+	return "This copies %s into %s."
+}
+
+func countHolders(holders []*Holder) string {
+	counts := map[string]int{}
+	for _, h := range holders {
+		switch {
+		case h.Kind == BI:
+			counts["BI query"]++
+		case h.Kind == Exposure || h.Kind == Source:
+			counts[string(h.Kind)]++
+		case h.Materialization == "view" || h.Materialization == "ephemeral":
+			counts["view"]++
+		default:
+			counts["table"]++
+		}
+	}
+	var parts []string
+	for _, noun := range []string{"source", "table", "view", "BI query", "exposure"} {
+		if counts[noun] > 0 {
+			parts = append(parts, report.Count(counts[noun], noun))
+		}
+	}
+	if last := len(parts) - 1; last > 0 {
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	return parts[0]
+}
+
+func (c Change) cells() []string {
+	return []string{
+		string(c.Effect), c.Name + " (" + c.holder.Describe() + ")", c.Column.Name, c.Column.Category,
+		string(c.Column.State), c.Column.provenance(c.holder),
+	}
+}
+
+// Text writes the changes for a person at a terminal.
+func (c Comparison) Text(w io.Writer, palette report.Palette) error {
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, line := range c.Headlines() {
+		fmt.Fprintln(out, palette.Bold(report.Line(line)))
+	}
+	for _, change := range c.Changes {
+		writeCells(out, change.cells()...)
+	}
+	if caveat := c.caveat(); caveat != "" {
+		fmt.Fprintln(out, strings.TrimSpace(caveat))
+	}
+	return out.Flush()
+}
+
+// Markdown writes the changes as a comment for a pull request.
+func (c Comparison) Markdown(w io.Writer) error {
+	text := report.Markdown(strings.Join(c.Headlines(), " ")+c.caveat()) + "\n\n"
+	if len(c.Changes) > 0 {
+		rows := make([][]string, len(c.Changes))
+		for i, change := range c.Changes {
+			rows[i] = change.cells()
+		}
+		text += report.MarkdownTable([]string{"Change", "Where", "Column", "Category", "State", "Origin"}, rows)
+	}
+	_, err := io.WriteString(w, strings.TrimSuffix(text, "\n"))
+	return err
+}
+
+// CSV writes a header, and a record for each change.
+func (c Comparison) CSV(w io.Writer) error {
+	records := [][]string{append([]string{"change"}, csvHeader()...)}
+	for _, change := range c.Changes {
+		records = append(records, append([]string{string(change.Effect)}, csvRecord(change.holder, change.Column)...))
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// JSON writes the whole inventory with the changes, so it can serve as the next earlier one.
+func (c Comparison) JSON(w io.Writer) error { return writeJSON(w, c.Inventory, c.Changes) }

@@ -1,0 +1,237 @@
+// Package inventory lists the places that hold personal data, and compares two such lists.
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// An Inventory is the personal data of one or more projects.
+type Inventory struct {
+	Holders []*Holder `json:"holders"`
+	// Unread counts the files that were not read in full, and so could hide more.
+	Unread int `json:"unread_files"`
+}
+
+// A Kind is a sort of holder.
+type Kind string
+
+// The kinds, in the order that data passes through them.
+const (
+	Source   Kind = "source" // a table of a dbt source
+	Seed     Kind = "seed"
+	Table    Kind = "table" // any other that is filled from outside, or by INSERT and MERGE
+	Model    Kind = "model" // a dbt model, or a table or view that a query defines
+	Snapshot Kind = "snapshot"
+	BI       Kind = "bi" // a dashboard, explore or report
+	Exposure Kind = "exposure"
+)
+
+func (k Kind) rank() int {
+	return slices.Index([]Kind{Source, Seed, Table, Model, Snapshot, BI, Exposure}, k)
+}
+
+// A Holder is a relation, BI query or exposure with personal data.
+type Holder struct {
+	// Relation is nil for a BI query or an exposure.
+	Relation *facts.Relation `json:"-"`
+
+	Name string `json:"name"`
+	Kind Kind   `json:"kind"`
+	// Materialization is as in [facts.Build], or "table". For an exposure it is its type.
+	Materialization string `json:"materialization,omitempty"`
+	// Warehouse holds the known parts of a relation's name in the warehouse.
+	Warehouse string `json:"warehouse_name,omitempty"`
+	// Owner and URL are those of an exposure.
+	Owner string `json:"owner,omitempty"`
+	URL   string `json:"url,omitempty"`
+	// Path and Line are where it is declared or built, or else first read.
+	Path string `json:"path,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Columns are those with personal data. An exposure has all that it depends on,
+	// named as relation.column.
+	Columns []Column `json:"columns"`
+}
+
+// A Column is the personal data in one column.
+type Column struct {
+	Column *facts.Column `json:"-"`
+
+	Name     string `json:"name"`
+	Category string `json:"category"`
+	State    State  `json:"state"`
+	// Origin is the relation.column where the data first counts as personal, and
+	// Reason says why, as in "by its name".
+	Origin string `json:"origin"`
+	Reason string `json:"reason"`
+	// Key is the column beside it that leads to the person, or "" if none is known.
+	Key string `json:"key"`
+}
+
+// A State says whether personal data can be read as it stands.
+type State string
+
+// The states.
+const (
+	Raw          State = "raw"
+	Pseudonymous State = "pseudonymous"
+)
+
+// Place returns path:line, or "" if the holder is in no file.
+func (h *Holder) Place() string {
+	if h.Path == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", h.Path, h.Line)
+}
+
+// Describe says what sort of holder it is, as in "incremental model".
+func (h *Holder) Describe() string {
+	materialization := strings.ReplaceAll(h.Materialization, "_", " ")
+	switch {
+	case h.Kind == BI:
+		return "BI query"
+	case h.Kind == Exposure:
+		return strings.TrimSpace(materialization + " exposure")
+	case h.Kind != Model:
+		return string(h.Kind)
+	case materialization == "incremental" || materialization == "ephemeral":
+		return materialization + " model"
+	}
+	return cmp.Or(materialization, "model")
+}
+
+// Options say which holders are listed, and how files are named.
+type Options struct {
+	// Covers chooses the files whose holders are listed. Nil chooses all.
+	Covers func(path string) bool
+	// Rename turns the project's paths into the inventory's. Nil leaves them as they are.
+	Rename func(path string) string
+}
+
+// Build returns the holders in a project, by kind and then by name.
+func Build(project *facts.Project, opts Options) []*Holder {
+	ledger := NewLedger(project)
+	b := &builder{opts: opts, ledger: ledger, keyring: ledger.NewKeyring(likelyKeys), outside: map[facts.Location]*Holder{}}
+	for _, r := range project.Relations {
+		b.addRelation(r)
+	}
+	for _, q := range project.Queries {
+		if q.Purpose == facts.BI {
+			b.addQuery(q)
+		}
+	}
+	slices.SortStableFunc(b.holders, func(g, h *Holder) int {
+		return cmp.Or(g.Kind.rank()-h.Kind.rank(), cmp.Compare(strings.ToLower(g.Name), strings.ToLower(h.Name)), cmp.Compare(g.Path, h.Path))
+	})
+	return b.holders
+}
+
+type builder struct {
+	opts    Options
+	ledger  *Ledger
+	keyring *Keyring
+	holders []*Holder
+	// outside finds an exposure that has several relations, or a BI query with several variants.
+	outside map[facts.Location]*Holder
+}
+
+func (b *builder) addRelation(r *facts.Relation) {
+	var columns []Column
+	for _, h := range b.ledger.In(r) {
+		columns = append(columns, describe(h, b.keyring.Keys(h.Column)))
+	}
+	if len(columns) == 0 {
+		return
+	}
+	if !r.Temporary && r.Name != "" {
+		b.add(LocationOf(r), &Holder{
+			Relation: r, Name: r.Name, Kind: kindOf(r), Materialization: cmp.Or(r.Build.Materialized, "table"),
+			Warehouse: r.QualifiedName(), Columns: columns,
+		})
+	}
+	for _, e := range r.Exposures {
+		holder := b.addOutside(e.Location, &Holder{Name: e.Name, Kind: Exposure, Materialization: e.Type, Owner: e.Owner, URL: e.URL})
+		for _, c := range columns {
+			c.Name = Ref{r, c.Name}.String()
+			holder.addColumn(c)
+		}
+	}
+}
+
+func (b *builder) addQuery(q *facts.Query) {
+	for _, c := range q.Columns {
+		if h := b.ledger.Of(c); h != nil {
+			holder := b.addOutside(q.Location, &Holder{Name: cmp.Or(q.Name, q.Location.Path()), Kind: BI})
+			holder.addColumn(describe(h, b.keyring.inherited(c, q)))
+		}
+	}
+}
+
+func (h *Holder) addColumn(c Column) {
+	if !slices.ContainsFunc(h.Columns, func(other Column) bool { return other.Name == c.Name }) {
+		h.Columns = append(h.Columns, c)
+	}
+}
+
+func (b *builder) addOutside(at facts.Location, h *Holder) *Holder {
+	if known := b.outside[at]; known != nil && known.Name == h.Name {
+		return known
+	}
+	b.outside[at] = h
+	b.add(at, h)
+	return h
+}
+
+func (b *builder) add(at facts.Location, h *Holder) {
+	if b.opts.Covers != nil && !b.opts.Covers(cmp.Or(at.Path(), ".")) {
+		return
+	}
+	if at.IsValid() {
+		start, _ := at.Range()
+		if h.Path, h.Line = at.Path(), start.Line; b.opts.Rename != nil {
+			h.Path = b.opts.Rename(h.Path)
+		}
+	}
+	b.holders = append(b.holders, h)
+}
+
+// LocationOf returns where a relation is declared or built, or else first used.
+func LocationOf(r *facts.Relation) facts.Location {
+	if queries := slices.Concat(r.Writers, r.Readers); !r.Location.IsValid() && len(queries) > 0 {
+		return queries[0].Location
+	}
+	return r.Location
+}
+
+func kindOf(r *facts.Relation) Kind {
+	switch r.Kind {
+	case facts.SourceTable:
+		return Source
+	case facts.Seed:
+		return Seed
+	case facts.Snapshot:
+		return Snapshot
+	case facts.External:
+		return Table
+	}
+	return Model
+}
+
+func describe(h *Holding, keys []string) Column {
+	c := Column{
+		Column: h.Column, Name: cmp.Or(h.Column.Name, "(unnamed)"), Category: h.Category, State: Pseudonymous,
+		Origin: RefOf(h.Origin).String(), Reason: h.Reason,
+	}
+	if h.Raw {
+		c.State = Raw
+	}
+	if len(keys) > 0 {
+		c.Key = keys[0]
+	}
+	return c
+}
