@@ -30,14 +30,14 @@ func piiSurvivesErasure() *lint.Rule {
 // and has no step that deletes them, and otherwise "".
 func accumulates(q *facts.Query) string {
 	switch {
-	case q.Target == nil || slices.ContainsFunc(q.Target.Writers, func(w *facts.Query) bool { return w.DeleteStep }):
+	case q.Target == nil || q.Target.Kind != facts.Snapshot && !q.Incremental:
+		return ""
+	case slices.ContainsFunc(q.Target.Writers, func(w *facts.Query) bool { return w.DeleteStep }):
 		return ""
 	case q.Target.Kind == facts.Snapshot:
 		return "snapshot"
-	case q.Incremental:
-		return "incremental model"
 	}
-	return ""
+	return "incremental model"
 }
 
 func describeSurvivor(q *facts.Query, kind string, columns []*facts.Column) lint.Finding {

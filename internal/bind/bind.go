@@ -7,6 +7,7 @@ package bind
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/parse"
@@ -103,6 +104,9 @@ func (r Result) Rebind(u parse.Unit) Result {
 	return b.result
 }
 
+// maxStatements bounds the memory that a data dump can take.
+const maxStatements = 100_000
+
 // enqueue makes a job of each statement of a unit.
 func (b *binder) enqueue(u parse.Unit) {
 	coverage := &Coverage{Gaps: slices.Clone(u.Gaps)}
@@ -111,6 +115,11 @@ func (b *binder) enqueue(u parse.Unit) {
 		parsed, variant := &u.Parsed[i], &u.Variants[i]
 		stmts := flatten(parsed.Main.Stmts)
 		coverage.Understood = coverage.Understood || len(stmts) == 0
+		if len(stmts) > maxStatements {
+			reason := fmt.Sprintf("the file has more than the limit of %d statements", maxStatements)
+			coverage.Gaps = append(coverage.Gaps, facts.Gap{Location: parsed.Main.SQL.Site(stmts[maxStatements].Pos()), Reason: reason})
+			continue
+		}
 		var output *job
 		for _, stmt := range stmts {
 			j := &job{stmt: stmt, plan: &plan.Statement{
