@@ -52,7 +52,7 @@ func describeStranded(q *facts.Query, flow *facts.Flow) lint.Finding {
 		}
 		f.Location, f.Label = flow.Read.Location, "deletes never arrive from here"
 		f.Evidence = append(f.Evidence, lint.Step{Location: removal.Site, Message: removal.Query.Name + " " + how})
-		f.Help = "add a post-hook that deletes the keys that are no longer in " + flow.Read.Relation.Name +
+		f.Help = "add a post-hook that deletes the rows that came from " + flow.Read.Relation.Name + " and are no longer in it" +
 			", or read from a model that keeps the marker and delete the marked rows"
 	}
 	return f

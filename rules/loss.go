@@ -65,12 +65,14 @@ func remedy(q *facts.Query, flow *facts.Flow) string {
 		test = oneLine(flow.Live)
 	}
 	switch {
-	case flow.Role != facts.Drives && flow.Read.Joined && !needsPick(flow):
+	case flow.Role != facts.Drives && flow.Read.Joined && !needsPick(flow) && !flow.Picked:
 		return "add " + test + " to the join"
 	case mergesInto(q) && flow.Role == facts.Drives:
 		return "keep the marker in the output and delete the marked rows in a post-hook: a filter would leave earlier copies in this incremental model"
 	case picksVersions(q, flow.Marker):
 		return "filter on " + test + " after the latest row is picked, not before"
+	case flow.Picked && flow.Role != facts.Drives && flow.Marker.Deletes != facts.LogDeletes:
+		return "filter on " + test + " where the table is read, so that a deleted row cannot be picked over a live one"
 	case feedsConsumerOfDeletes(q, flow):
 		return "keep " + list(flow.Entered) + " in the output: a model downstream needs to see the deletes, so filter only after it"
 	case needsPick(flow):

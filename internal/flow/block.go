@@ -114,15 +114,17 @@ func (b *block) group(exprs []*plan.Expr) {
 	ever := (b.sel.Distinct || b.sel.Grouped) && !slices.ContainsFunc(aggregates, func(e *plan.Expr) bool {
 		return e.Name != "min" && e.Name != "max"
 	})
+	census := len(b.views) > 0 && b.isCensus()
 	for _, v := range b.views {
-		v.tested = v.tested || ever && v.marker.Versions
+		v.tested = v.tested || census || ever && v.marker.Versions
 	}
 	if len(aggregates) == 0 {
 		return
 	}
 	for _, v := range b.views {
 		if v.role != facts.Lookup {
-			v.counted = true
+			// Grouped by its own key, a deleted row adds to no other row's figures.
+			v.counted = v.counted || !b.includesKey(b.sel.GroupBy, v.marker.Table)
 		} else if v.entry.role != facts.Lookup && slices.ContainsFunc(aggregates, v.isTotalled) {
 			v.role, v.counted = facts.Decides, true
 		}

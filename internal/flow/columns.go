@@ -20,8 +20,8 @@ type column struct {
 	*facts.Column
 	// alone is the list of just this column, which all its copies share.
 	alone []*facts.Column
-	// verbatim and denied are as in lineage.
-	verbatim, denied bool
+	// verbatim, denied and hashed are as in lineage.
+	verbatim, denied, hashed bool
 	// listed is set if its table is known to have it.
 	listed bool
 }
@@ -100,7 +100,7 @@ func (a *analysis) newColumn(c *facts.Column, t *table, l lineage) column {
 		p := *c.Personal
 		p.Origin, c.Personal = c, &p
 	}
-	return column{Column: c, alone: []*facts.Column{c}, verbatim: l.verbatim || c.Personal != nil, denied: denied}
+	return column{Column: c, alone: []*facts.Column{c}, verbatim: l.verbatim || c.Personal != nil, denied: denied, hashed: l.hashed}
 }
 
 // configuredCategory returns what pii.columns says of a column of t, which may be nil.

@@ -86,6 +86,9 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 		return nil, err
 	}
 	a.record(queries...)
+	for _, q := range a.project.Queries {
+		settleRejoined(q)
+	}
 	return &Analysis{a.project, a}, nil
 }
 

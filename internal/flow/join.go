@@ -196,7 +196,8 @@ func (v *view) rejecting() *plan.Expr {
 }
 
 // settleSameRows finds the traces that are joined, row for row, to a filtered copy
-// of their own table. The copy's filter then speaks for both.
+// of their own table, or by a key that was chosen by their marker, as a map of merged
+// accounts does. The other side's test then speaks for both.
 func (b *block) settleSameRows() {
 	var conditions []*plan.Expr
 	for _, v := range b.views {
@@ -204,9 +205,10 @@ func (b *block) settleSameRows() {
 			continue
 		}
 		for _, twin := range b.views {
-			if twin.marker != v.marker || twin.holdsGone() || twin.role == facts.Lookup || twin.source == v.source {
+			if twin.marker != v.marker || twin.source == v.source {
 				continue
 			}
+			filtered := !twin.holdsGone() && twin.role != facts.Lookup
 			if conditions == nil {
 				conditions = b.sel.Where.Conjuncts()
 				for _, j := range b.joins {
@@ -215,8 +217,11 @@ func (b *block) settleSameRows() {
 			}
 			v.settled = v.settled || slices.ContainsFunc(conditions, func(cond *plan.Expr) bool {
 				left, right := joinKey(cond)
-				return left != nil && mentions(cond, v.source) && mentions(cond, twin.source) &&
-					b.sameKey(left.Column, right.Column, v.marker.Table)
+				if left == nil || !mentions(cond, v.source) || !mentions(cond, twin.source) {
+					return false
+				}
+				return filtered && b.sameKey(left.Column, right.Column, v.marker.Table) ||
+					twin.touches(cond) && !v.touches(cond) && b.includesKey([]*plan.Expr{left, right}, v.marker.Table)
 			})
 		}
 	}

@@ -20,7 +20,9 @@ type lineage struct {
 	// verbatim is set if some stored value can come through in a readable form.
 	verbatim bool
 	// denied is set if the value is declared not to be personal, whatever its name.
-	denied   bool
+	denied bool
+	// hashed is set if the query itself makes it by a hash of stored values.
+	hashed   bool
 	personal *facts.Personal
 	// member is the key under which the personal data stands, if the value is a struct.
 	member string
@@ -197,6 +199,7 @@ func (q *query) callLineage(e *plan.Expr, l lineage) lineage {
 	if slices.ContainsFunc(q.config.PII.Sanitizers, func(s string) bool { return bareName(s) == e.Name }) {
 		effect = personal.Hashes
 	}
+	l.hashed = effect == personal.Hashes && len(l.sources) > 0
 	switch {
 	case effect == personal.Removes || takesDomain(e):
 		return l.opaque()

@@ -25,7 +25,11 @@ func (q *query) finish(traces []trace) {
 	for _, p := range q.Picks {
 		p.Rescreened = slices.Contains(rescreened, p.Marker)
 	}
+	keyTable := len(traces) > 0 && q.isKeyTable()
 	for i, t := range traces {
+		if keyTable && !t.counted && len(t.carriers) == 0 {
+			t.role = facts.Lookup
+		}
 		// A query that outputs a table's deleted rows on purpose must see them in its
 		// other references to that table too.
 		t.settled = t.settled || slices.Contains(rescreened, t.marker.Marker) ||

@@ -84,12 +84,11 @@ func (v *view) amongVersions(w *plan.Window) bool {
 // partitionsByKey reports whether a window's groups are the rows of a table, or of
 // the model that the query builds.
 func (q *query) partitionsByKey(w *plan.Window, table *facts.Relation) bool {
+	if q.includesKey(w.Partition, table) {
+		return true
+	}
 	var names []string
 	for _, e := range w.Partition {
-		l := q.exprLineage(e)
-		if l.copied && slices.ContainsFunc(l.origins(), func(c *facts.Column) bool { return isKey(c, table) }) {
-			return true
-		}
 		names = append(names, e.Name)
 	}
 	// A model's key counts only if the model is one row for each row of the table:
@@ -100,6 +99,14 @@ func (q *query) partitionsByKey(w *plan.Window, table *facts.Relation) bool {
 	slices.Sort(names)
 	return slices.ContainsFunc([][]string{q.Build.UniqueKey, q.target.Key}, func(key []string) bool {
 		return slices.EqualFunc(slices.Sorted(slices.Values(key)), names, strings.EqualFold)
+	})
+}
+
+// includesKey reports whether one of some expressions is a table's key.
+func (q *query) includesKey(exprs []*plan.Expr, table *facts.Relation) bool {
+	return slices.ContainsFunc(exprs, func(e *plan.Expr) bool {
+		l := q.exprLineage(e)
+		return l.copied && slices.ContainsFunc(l.origins(), func(c *facts.Column) bool { return isKey(c, table) })
 	})
 }
 

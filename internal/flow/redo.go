@@ -22,6 +22,7 @@ func (an *Analysis) Redo(model *plan.Project) (*facts.Project, error) {
 	for _, s := range model.Statements {
 		q := a.analyse(s).Query
 		q.Picks = append(q.Picks, an.picksBelow(q)...)
+		settleRejoined(q)
 		redone.Queries = append(redone.Queries, q)
 	}
 	return redone, nil

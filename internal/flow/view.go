@@ -166,7 +166,8 @@ func (v *view) separates(cond *plan.Expr, want bool, a, b int) *plan.Expr {
 	inner, negated := unnegated(cond)
 	differs := v.outcome(a, cond, want) != v.outcome(b, cond, want)
 	if inner.Op != plan.And && inner.Op != plan.Or {
-		if differs {
+		// If other columns decide the second case, the author has given it a fallback.
+		if second := v.outcome(b, cond, want); differs && second.may == second.must {
 			return cond
 		}
 		return nil
