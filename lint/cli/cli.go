@@ -110,6 +110,7 @@ func (a *app) commands() []*cobra.Command {
 		a.checkCommand(),
 		a.deletesCommand(),
 		a.piiCommand(),
+		a.reportCommand(),
 		a.renderCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),

@@ -1,0 +1,125 @@
+// Draws a neighbourhood as SVG.
+
+/** @typedef {{text: string, kind: string}} BoxLine */
+
+const lineHeight = 17;
+const boxPadding = 8;
+/** The characters of a name that fit across a box. */
+const nameLength = 23;
+
+/**
+ * @param {Neighbourhood} around
+ * @param {Flows} flows
+ * @param {Route} route
+ */
+function drawGraph(around, flows, route) {
+  const {boxes, edges, width, height} = layOut(around, vertex => boxLines(vertex, flows).length * lineHeight + 2 * boxPadding);
+  const lines = edges.flatMap(edge => {
+    const kinds = flows.along(edge.from, edge.to);
+    return (kinds.length ? kinds : ['plain']).map((kind, i) => ({kind, path: edgePath(edge, kinds.length > 1 ? 7 * i - 3.5 : 0)}));
+  });
+  /** @type {(vertex: Vertex, way: 'parents' | 'children') => number} */
+  const hidden = (vertex, way) => /** @type {Vertex[]} */ (vertex[way]).filter(next => !boxes.has(next)).length;
+  return svg('svg', {'class': 'graph', width, height, 'viewBox': `0 0 ${width} ${height}`, 'role': 'group', 'aria-label': `Lineage of ${fullName(around.focus)}`},
+    svg('defs', {}, ['plain', 'deleted', 'raw', 'pseudonymous'].map(arrowhead)),
+    [...lines.filter(({kind}) => kind === 'plain'), ...lines.filter(({kind}) => kind !== 'plain')] // colours go on top
+      .map(({kind, path}) => svg('path', {'class': `edge ${kind}`, 'd': path, 'marker-end': `url(#${kind})`})),
+    [...boxes].sort(([, a], [, b]) => a.x - b.x || a.y - b.y).flatMap(([vertex, slot]) => [
+      drawBox(vertex, slot, boxLines(vertex, flows), {...route, ...routeTo(vertex)}, vertex === around.focus),
+      !around.downstream.has(vertex) && drawLeftOut(hidden(vertex, 'parents'), slot, -4, 'end'),
+      !around.upstream.has(vertex) && drawLeftOut(hidden(vertex, 'children'), slot, boxWidth + 4, 'start'),
+    ]));
+}
+
+/**
+ * @param {Vertex} vertex
+ * @param {Flows} flows
+ * @returns {BoxLine[]}
+ */
+function boxLines(vertex, flows) {
+  const table = tableOf(vertex);
+  const lines = wrapName(vertex.name).map(text => ({text, kind: 'title'}));
+  const about = isColumn(vertex) ? wrapName(table.name) : [table.node.exposure ? `exposure: ${table.kind}` : table.kind];
+  lines.push(...about.map(text => ({text, kind: 'about'})));
+
+  const marked = table.source?.entry.markers?.filter(marker => !isColumn(vertex) || word(marker.column) === vertex.name);
+  if (marked?.length) lines.push({text: marked.every(marker => marker.versions) ? 'marks old versions' : 'marks deleted rows', kind: 'kept'});
+  const holds = flows.holds(vertex);
+  const gravest = holds.find(hold => !hold.expected) ?? holds[0];
+  if (gravest) lines.push({text: `deleted rows: ${gravest.reason}`, kind: gravest.expected ? 'kept' : 'deleted'});
+
+  const personal = flows.personal(vertex);
+  if (personal.length) {
+    const text = isColumn(vertex) ? personalText(vertex) : count(personal.length, 'personal column');
+    lines.push({text, kind: personal.some(column => column.raw) ? 'raw' : 'pseudonymous'});
+  }
+  return lines;
+}
+
+/**
+ * Breaks a name over two lines at most. Its end is kept, since that tells long names apart.
+ * @param {string} name
+ */
+function wrapName(name) {
+  const letters = [...name];
+  if (letters.length <= nameLength) return [name];
+  const separator = Math.max(...[...'_. /'].map(sign => letters.lastIndexOf(sign, nameLength - 1))) + 1;
+  const cut = letters.length - separator <= nameLength ? separator : nameLength;
+  const rest = letters.length - cut > nameLength ? ['…', ...letters.slice(1 - nameLength)] : letters.slice(cut);
+  return [letters.slice(0, cut).join(''), rest.join('')];
+}
+
+/**
+ * @param {Vertex} vertex
+ * @param {Slot} slot
+ * @param {BoxLine[]} lines
+ * @param {Route} route
+ * @param {boolean} chosen
+ */
+function drawBox(vertex, {x, y, height}, lines, route, chosen) {
+  const frame = {x, y: y - height / 2, width: boxWidth, height};
+  const alarming = lines.some(({kind}) => kind === 'deleted');
+  return svg('a', {'class': alarming ? 'box alarming' : 'box', 'href': href(route), 'aria-current': chosen && 'true', 'data-focus': `box ${href(routeTo(vertex))}`},
+    svg('title', {}, [fullName(vertex), ...lines.filter(({kind}) => kind !== 'title').map(({text}) => text)].join('\n')),
+    svg('rect', {...frame, rx: 6}),
+    svg('svg', {...frame, width: boxWidth - 4}, // it clips letters that are wider than expected
+      lines.map(({text, kind}, i) => svg('text', {class: kind, x: 10, y: boxPadding + 13 + i * lineHeight}, text))));
+}
+
+/**
+ * Counts, beside a box, its neighbours that are not drawn.
+ * @param {number} n
+ * @param {Slot} slot
+ * @param {number} offset
+ * @param {string} anchor
+ */
+function drawLeftOut(n, {x, y, height}, offset, anchor) {
+  return n > 0 && svg('text', {'class': 'left-out', 'x': x + offset, 'y': y - height / 2 + 11, 'text-anchor': anchor}, `+${n}`);
+}
+
+/**
+ * @param {Edge} edge
+ * @param {number} shift keeps two lines of one edge apart
+ */
+function edgePath({slots}, shift) {
+  const bend = layerGap / 2;
+  return slots.map(({x, y: middle, vertex}, i) => {
+    const y = middle + shift;
+    if (i === 0) return `M${x + boxWidth} ${y}`;
+    const before = slots[i - 1];
+    const curve = `C${before.x + boxWidth + bend} ${before.y + shift} ${x - bend - 8} ${y} ${x - 8} ${y}`;
+    return `${curve}H${vertex ? x - 6 : x + boxWidth}`;
+  }).join('');
+}
+
+/** @param {string} kind */
+function arrowhead(kind) {
+  return svg('marker', {id: kind, class: kind, markerUnits: 'userSpaceOnUse', markerWidth: 7, markerHeight: 7, refX: 1, refY: 3.5},
+    svg('path', {d: 'M0 0L7 3.5L0 7z'}));
+}
+
+function legend() {
+  return html('ul', {class: 'legend'}, Object.entries({
+    deleted: 'deleted rows or old versions', raw: 'raw personal data', pseudonymous: 'pseudonymous data', plain: 'neither known',
+  }).map(([kind, text]) => html('li', {}, svg('svg', {width: 26, height: 8}, svg('path', {class: `edge ${kind}`, d: 'M0 4H26'})), text)));
+}

@@ -1,0 +1,62 @@
+// The first view: the totals and the report's limits, or what a search found in each section.
+
+function overview() {
+  const severe = (/** @type {string} */ severity) => findings.filter(f => f.severity === severity).length;
+  const unexpected = sources.filter(source => source.holds.some(hold => !hold.expected)).length;
+  const personal = tables.flatMap(table => table.personal);
+  const {analyzed, gaps = [], unknownTables = []} = data.coverage;
+  return [
+    data.paths && html('p', {class: 'card scope'},
+      `This report is about ${data.paths.join(', ')}. Only its lineage covers the rest of the project.`),
+    html('div', {class: 'totals'},
+      total('findings', 'Findings', number(findings.length),
+        `${count(severe('error'), 'error')}, ${count(severe('warning'), 'warning')} and ${count(severe('note'), 'note')}`),
+      total('deletes', 'Deleted rows', `${number(unexpected)} of ${number(sources.length)}`,
+        'source tables can have deleted rows where nothing says that they are meant to be'),
+      total('personal', 'Personal data', count(personal.length, 'column'),
+        `in ${count(new Set(personal.map(column => column.table)).size, 'table')}; ${number(personal.filter(column => column.raw).length)} of them raw`),
+      total('coverage', 'Coverage', `${number(analyzed)} of ${number(fileCount())}`,
+        `files read in full, with ${count(gaps.length, 'gap')} and ${count(unknownTables.length, 'table')} of unknown deletes`)),
+    findings.length > 0 && html('div', {class: 'card'}, html('h3', {}, 'Findings by rule'), ruleGrid()),
+    html('div', {class: 'card'}, html('h3', {}, 'What this report can show'), html('ul', {class: 'limits'}, [
+      'It comes from source files alone. It shows where rows and values can go, not what a warehouse holds today.',
+      'A delete marker counts only if a file or a setting shows it. Personal data is found by tags, settings and column names, not by values.',
+      'SQL that could not be read is listed under Coverage, and never counts as clean.',
+      'Findings that a comment or a setting silences are not listed. The delete map and the inventory still show their rows and columns.',
+    ].map(text => html('li', {}, text)))),
+  ];
+}
+
+/**
+ * @param {string} view
+ * @param {string} title
+ * @param {string} figure
+ * @param {string} text
+ */
+function total(view, title, figure, text) {
+  return html('a', {class: `card total ${view}`, href: href({view})}, html('h3', {}, title), html('strong', {}, figure), html('span', {}, text));
+}
+
+function ruleGrid() {
+  const rules = [...new Set(findings.map(f => f.rule))];
+  return grid(['Rule', 'What it finds', 'Errors', 'Warnings', 'Notes'], rules.map(rule => [
+    link({view: 'findings', q: rule}, rule),
+    prose(data.rules[rule] ?? ''),
+    ...['error', 'warning', 'note'].map(severity => {
+      const n = findings.filter(f => f.rule === rule && f.severity === severity).length;
+      return n ? number(n) : html('span', {class: 'off'}, '–');
+    }),
+  ]), 'rules');
+}
+
+/**
+ * @param {Section[]} sections
+ * @param {string} q
+ */
+function searchResults(sections, q) {
+  const matching = sections.filter(section => section.size(q));
+  if (!matching.length) return html('p', {class: 'empty'}, 'Nothing matches.');
+  return matching.map(section => html('section', {},
+    html('h2', {}, section.title, ' ', html('small', {}, link({view: section.id, q}, `see all ${number(section.size(q))}`))),
+    section.preview(q)));
+}
