@@ -44,7 +44,7 @@ func TestCSVAsItIsSaved(t *testing.T) {
 	for _, text := range []string{
 		export, "\ufeff" + export, export + export, "sep=,\nColumns of \"raw\"\n\n" + export + ",,,,,\n\n",
 		replace(",", ";"), replace(",", "\t"), replace(",", " | "), replace("\n", "\r\n"), replace("\n", "\r"), replace("\n", ",\n"),
-		replace("table_name", `"TABLE NAME"`), replace("NO", "false"),
+		replace("table_name", `"TABLE NAME"`), replace("NO", "false"), replace("raw,crm,deal,gone", "RAW,CRM,Deal,gone"),
 		"COLUMN_NAME,ordinal_position,is_nullable,note,data_type,table_name,schema_name,database_name\n" +
 			"gone,2,YES,\"two\nlines\",bool,deal,crm,raw\nid,1,NO,,int64,deal,crm,raw\nid,1,NO,,int64,stage,crm,raw",
 	} {

@@ -118,9 +118,9 @@ func (h header) add(listings map[[3]string]*listing, cells []string, at facts.Lo
 	if err != nil {
 		return err
 	}
-	name := [3]string{r[tableCatalog], r[tableSchema], r[tableName]}
+	name := [3]string{strings.ToLower(r[tableCatalog]), strings.ToLower(r[tableSchema]), strings.ToLower(r[tableName])}
 	if listings[name] == nil {
-		listings[name] = &listing{table: unit.Table{Database: name[0], Schema: name[1], Identifier: name[2], Location: at}}
+		listings[name] = &listing{table: unit.Table{Database: r[tableCatalog], Schema: r[tableSchema], Identifier: r[tableName], Location: at}}
 	}
 	listings[name].columns = append(listings[name].columns, c)
 	return nil
