@@ -108,9 +108,11 @@ func newApp(c Command) *app {
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.checkCommand(),
+		a.initCommand(),
 		a.deletesCommand(),
 		a.piiCommand(),
 		a.reportCommand(),
+		a.auditCommand(),
 		a.renderCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tombcheck/tombcheck/internal/audit"
+	"github.com/tombcheck/tombcheck/internal/ordered"
+	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/workspace"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+func (a *app) auditCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "audit [PATH...]",
+		Short: "Print SQL that counts deleted rows and finds those that leaked",
+		Long: "Audit prints SQL that settles what source files cannot: each table's live, deleted and\n" +
+			"NULL-flag rows with its last sync, and the keys that are deleted upstream and still\n" +
+			"present in a model. It never runs the SQL.\n\n" +
+			"With --format dbt-tests it gives a dbt test for each model, and --output names a folder.",
+		Example: "  tombcheck audit > audit.sql\n" +
+			"  tombcheck audit --format dbt-analysis --output analyses/audit.sql\n" +
+			"  tombcheck audit --format dbt-tests --output tests/deleted_rows models/marts",
+	}
+	flags, output := a.addProjectFlags(cmd), a.addOutputFlags(cmd, "sql", "dbt-analysis", "dbt-tests")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		projects, err := flags.open(cmd.Context(), args)
+		if err != nil {
+			return err
+		}
+		var all audit.Audit
+		var dbtDirs []string
+		for _, p := range projects {
+			result, err := p.survey(cmd.Context())
+			if err != nil {
+				return err
+			}
+			all.Add(result.Project, p.deleteMap(result), p.chooses)
+			dbtDirs = append(dbtDirs, p.dbtProjects(result.Project)...)
+			if unread := result.Coverage.Partial + result.Coverage.Failed; unread > 0 {
+				a.notice("%s could not be read in full, so checks may be missing: see tombcheck --show-gaps", report.Count(unread, "file"))
+			}
+		}
+		switch {
+		case all.Empty():
+			return errors.New("nothing to audit: no table is known to have a delete marker or hard deletes (see tombcheck deletes)")
+		case output.format == "sql":
+			return output.write(plainText(all.SQL()))
+		case len(dbtDirs) == 0:
+			return fmt.Errorf("--format %s needs a dbt project", output.format)
+		case len(dbtDirs) > 1: // a ref means something in its own project only
+			return fmt.Errorf("--format %s is for one dbt project at a time: name %s", output.format, orList(dbtDirs))
+		case output.format == "dbt-tests":
+			return output.writeTests(all.Tests())
+		}
+		return output.write(plainText(all.Analysis()))
+	}
+	return cmd
+}
+
+// dbtProjects returns the folders of the dbt projects that the user asked about. A
+// package counts as part of the project that holds it.
+func (p *project) dbtProjects(found *facts.Project) []string {
+	var dirs []string
+	for _, r := range found.Relations {
+		if file := r.Location.Path(); r.Location.IsValid() && p.chooses(file) && (r.Source != nil || r.Build.Materialized != "") {
+			dirs = append(dirs, path.Dir(file))
+		}
+	}
+	var projects []string
+	for _, dir := range ordered.Distinct(dirs) {
+		parts := strings.Split(dir, "/")
+		for i := range len(parts) + 1 {
+			outer := path.Join(parts[:i]...)
+			if _, err := fs.Stat(p.fsys, path.Join(outer, "dbt_project.yml")); err == nil {
+				projects = append(projects, p.display(outer))
+				break
+			}
+		}
+	}
+	slices.Sort(projects)
+	return slices.Compact(projects)
+}
+
+func plainText(text string) writeFunc {
+	return func(w io.Writer, _ report.Palette) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
+}
+
+// writeTests saves each test in the folder that --output names, or prints them all.
+func (o *outputFlags) writeTests(tests []audit.Test) error {
+	if len(tests) == 0 {
+		return errors.New("no tests to write: no dbt model that should drop deleted rows copies the key of a table with a proven marker")
+	}
+	if !o.toFile() {
+		return o.app.print(func(w io.Writer, _ report.Palette) error {
+			for i, test := range tests {
+				if i > 0 {
+					fmt.Fprintln(w)
+				}
+				fmt.Fprintf(w, "-- %s\n%s", test.File, test.SQL)
+			}
+			return nil
+		})
+	}
+	if err := os.MkdirAll(o.file, 0o777); err != nil {
+		return fmt.Errorf("cannot make the folder %s: %w", o.file, workspace.Cause(err))
+	}
+	for _, test := range tests {
+		if err := writeFile(filepath.Join(o.file, test.File), []byte(test.SQL)); err != nil {
+			return err
+		}
+	}
+	o.app.notice("wrote %s to %s", report.Count(len(tests), "test"), o.file)
+	return nil
+}
