@@ -23,6 +23,10 @@ func nameOf(name ast.Name) tableName {
 		}
 		return ""
 	}
+	// BigQuery has an information schema in each dataset and region of a project.
+	if part(2) == "information_schema" && part(3) != "" && part(4) != "" {
+		return tableName{part(4) + "." + part(3), part(2), part(1)}
+	}
 	return tableName{part(3), part(2), part(1)}
 }
 

@@ -183,8 +183,7 @@ func (l *lowering) star(star *ast.Star, sc *scope, out *shapeBuilder) {
 	if star.Of != nil {
 		r := sc.rangeOf(star.Of)
 		if r == nil {
-			value := l.value(star.Of, sc)
-			out.opens = append(out.opens, plan.Open{Value: value, Except: identNames(star.Except), Span: star.Span})
+			l.structStar(star, sc, out)
 			return
 		}
 		ranges = []*plan.Range{r}
@@ -216,4 +215,16 @@ func (l *lowering) star(star *ast.Star, sc *scope, out *shapeBuilder) {
 		sc.sel.Items = append(sc.sel.Items, c)
 		out.add(plan.Field{Name: c.Name, Column: c, Span: star.Span}, true)
 	}
+}
+
+// structStar binds a star over the fields of a value, of which only those that it
+// replaces are known.
+func (l *lowering) structStar(star *ast.Star, sc *scope, out *shapeBuilder) {
+	open := plan.Open{Value: l.value(star.Of, sc), Except: identNames(star.Except), Span: star.Span}
+	for _, item := range star.Replace {
+		c := &plan.Column{Name: fold(item.Alias.Name), Expr: l.value(item.Expr, sc)}
+		open.Except, sc.sel.Items = append(open.Except, c.Name), append(sc.sel.Items, c)
+		out.add(plan.Field{Name: c.Name, Column: c, Span: star.Span}, true)
+	}
+	out.opens = append(out.opens, open)
 }
