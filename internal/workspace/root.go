@@ -40,6 +40,9 @@ func RootOf(path string) Root {
 // GitRoot returns the top of the git work tree that holds a folder.
 func GitRoot(dir string) (string, bool) { return nearest(dir, ".git") }
 
+// ModuleRoot returns the top of the Go module that holds a folder.
+func ModuleRoot(dir string) (string, bool) { return nearest(dir, "go.mod") }
+
 // nearest returns the first folder, from dir upwards, that has the named entry.
 func nearest(dir, name string) (string, bool) {
 	for {

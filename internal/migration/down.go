@@ -1,0 +1,59 @@
+package migration
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+// A reader tells the forward part of a migration from the part that reverses it.
+// Read together, the two would add a marker and drop it again.
+type reader struct {
+	downName, downLine, upLine *regexp.Regexp
+}
+
+func newReader() reader {
+	return reader{
+		// golang-migrate, Diesel, Postgrator and yoyo; Flyway; Sqitch.
+		downName: regexp.MustCompile(`(?i:[/.](down|undo|rollback)\.[^/]*$)|/U\d[\d._]*__[^/]*$|(?i:/(down|revert|rollback)/)`),
+		// goose and sql-migrate, dbmate, MyBatis, tern.
+		downLine: regexp.MustCompile(`(?i)^\s*--+\s*(\+(goose|migrate)\s+down|migrate:down|//\s*@undo|create above / drop below)\b`),
+		upLine:   regexp.MustCompile(`(?i)^\s*--+\s*(\+(goose|migrate)\s+up|migrate:up)\b`),
+	}
+}
+
+// isDown reports whether a whole file reverses a migration.
+func (r reader) isDown(name string, exists func(string) bool) bool {
+	// Alone, add_thumbs_down.sql may well be a step forward.
+	stem, suffixed := strings.CutSuffix(strings.TrimSuffix(name, path.Ext(name)), "down")
+	return r.downName.MatchString("/"+name) || suffixed && exists(stem+"up"+path.Ext(name))
+}
+
+// forward blanks the down sections of a file, and keeps every other byte in its place.
+func (r reader) forward(text string) string {
+	var kept strings.Builder
+	down := false
+	for line := range strings.Lines(text) {
+		if down = r.downLine.MatchString(line) || down && !r.upLine.MatchString(line); down {
+			line = strings.Repeat(" ", len(line)-1) + "\n"
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}
+
+// sortKey pads the numbers in a name, so that V10 comes after V9, and makes the
+// end of a version sort first, so that V1__a comes before V1.1__b and V1_2__c.
+func sortKey(name string) string {
+	const width = 20 // enough for a time in nanoseconds
+	var key strings.Builder
+	for rest := strings.Replace(name, "__", " ", 1); rest != ""; {
+		n := len(rest) - len(strings.TrimLeft(rest, "0123456789"))
+		if n > 0 {
+			key.WriteString(strings.Repeat("0", max(width-n, 0)))
+		}
+		key.WriteString(rest[:max(n, 1)])
+		rest = rest[max(n, 1):]
+	}
+	return key.String()
+}

@@ -1,0 +1,3 @@
+exclude: [src/calls/legacy.go]
+tables:
+  crm.deal: {loader: fivetran}

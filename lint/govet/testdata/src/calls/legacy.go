@@ -1,0 +1,5 @@
+package calls
+
+import "database/sql"
+
+func excluded(db *sql.DB) { db.Query("select id from users") }

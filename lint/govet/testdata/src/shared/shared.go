@@ -1,0 +1,3 @@
+package shared
+
+const Users = "select id from users"
