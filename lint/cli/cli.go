@@ -113,6 +113,7 @@ func (a *app) commands() []*cobra.Command {
 		a.piiCommand(),
 		a.reportCommand(),
 		a.auditCommand(),
+		a.lspCommand(),
 		a.renderCommand(),
 		a.rulesCommand(),
 		a.explainCommand(),
