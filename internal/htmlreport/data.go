@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/tombcheck/tombcheck/internal/deletemap"
+	"github.com/tombcheck/tombcheck/internal/inventory"
 	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -16,11 +17,12 @@ type data struct {
 	// Words holds the text that repeats, such as paths and column names.
 	Words []string `json:"words"`
 
-	Nodes    []*node           `json:"nodes,omitempty"`
-	Findings []finding         `json:"findings,omitempty"`
-	Rules    map[string]string `json:"rules"` // the summaries of those with findings
-	Coverage coverage          `json:"coverage"`
-	Deletes  []deleteTable     `json:"deletes,omitempty"`
+	Nodes     []*node           `json:"nodes,omitempty"`
+	Findings  []finding         `json:"findings,omitempty"`
+	Rules     map[string]string `json:"rules"` // the summaries of those with findings
+	Coverage  coverage          `json:"coverage"`
+	Deletes   []deleteTable     `json:"deletes,omitempty"`
+	Inventory []holder          `json:"inventory,omitempty"`
 }
 
 // A word is an index into data.Words. Zero is the empty string.
@@ -40,6 +42,7 @@ type builder struct {
 type projectBuilder struct {
 	*builder
 	Project
+	ledger    *inventory.Ledger
 	relations map[*facts.Relation]*node
 	queries   map[*facts.Query]*node
 	exposures map[facts.Exposure]*node
@@ -55,7 +58,7 @@ func (r *Report) data() *data {
 	}
 	for _, project := range r.Projects {
 		p := &projectBuilder{
-			builder: b, Project: project,
+			builder: b, Project: project, ledger: inventory.NewLedger(project.Result.Project),
 			relations: map[*facts.Relation]*node{}, queries: map[*facts.Query]*node{},
 			exposures: map[facts.Exposure]*node{}, sites: map[place][]*node{},
 		}
@@ -63,6 +66,7 @@ func (r *Report) data() *data {
 		p.addFindings(r.Rules)
 		p.addCoverage()
 		p.addDeletes()
+		p.addInventory()
 	}
 	return &b.data
 }

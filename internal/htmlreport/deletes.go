@@ -51,7 +51,7 @@ func (p *projectBuilder) addDeletes() {
 	for _, q := range p.Result.Project.Queries {
 		writers[p.queries[q]] = append(writers[p.queries[q]], q)
 	}
-	for _, t := range p.Project.Deletes {
+	for _, t := range deletemap.Build(p.Result.Project, deletemap.Options{Covers: p.Covers, Rename: p.Rename}) {
 		out := deleteTable{Node: p.relation(t.Relation).index, Mode: p.word(t.Describe()), Holdings: p.holdings(t, writers)}
 		for _, m := range t.Markers {
 			out.Markers = append(out.Markers, marker{
@@ -63,7 +63,7 @@ func (p *projectBuilder) addDeletes() {
 			at := p.mapPlace(r.Place)
 			out.Removals = append(out.Removals, removal{p.word(r.Marker), p.nodeAt(r.Name, at).index, at})
 		}
-		p.data.Deletes = append(p.data.Deletes, out)
+		p.Deletes = append(p.Deletes, out)
 	}
 }
 
@@ -74,11 +74,7 @@ func (p *projectBuilder) holdings(t *deletemap.Table, writers map[*node][]*facts
 	}
 	nodes, holds := make([]*node, len(t.Holders)), map[held]bool{}
 	for i, h := range t.Holders {
-		if h.Relation != nil {
-			nodes[i] = p.relation(h.Relation)
-		} else {
-			nodes[i] = p.nodeAt(h.Name, p.mapPlace(h.Place))
-		}
+		nodes[i] = p.holderNode(h.Relation, h.Name, p.mapPlace(h.Place))
 		holds[held{nodes[i].index, h.Marker}] = true
 	}
 	var holdings []holding

@@ -15,7 +15,6 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/deletemap"
 	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/lint"
 )
@@ -36,10 +35,10 @@ type Report struct {
 // A Project is the analysis of one root.
 type Project struct {
 	Result *lint.Result
-	// Rename turns the result's paths into the page's. The views below already
-	// have the page's paths.
-	Rename  func(path string) string
-	Deletes []*deletemap.Table
+	// Covers chooses the files for the delete map and the inventory. Nil chooses all.
+	Covers func(path string) bool
+	// Rename turns the result's paths into the page's.
+	Rename func(path string) string
 }
 
 // Write writes the page. The same report always gives the same bytes.

@@ -95,6 +95,11 @@ func (p *projectBuilder) relation(r *facts.Relation) *node {
 	for i, c := range r.Columns {
 		p.column(n, c, i)
 	}
+	for _, h := range p.ledger.In(r) {
+		if h.Column.Name != "" {
+			p.column(n, h.Column, 0) // one that only an UPDATE names
+		}
+	}
 	return n
 }
 
@@ -147,6 +152,7 @@ func (p *projectBuilder) exposure(e facts.Exposure) *node {
 		n := p.newNode(e.Name, cmp.Or(e.Type, "exposure"), p.place(e.Location))
 		n.Exposure, n.Owner = true, report.Line(e.Owner)
 		p.exposures[e] = n
+		p.addSite(n, e.Location)
 	}
 	return p.exposures[e]
 }
@@ -169,8 +175,8 @@ func (p *projectBuilder) column(n *node, c *facts.Column, i int) int {
 		position = len(n.Columns)
 		n.positions[name], n.Columns = position, append(n.Columns, []int{int(p.word(name))})
 	}
-	if c.Personal != nil && !slices.ContainsFunc(n.Personal, func(known personalColumn) bool { return known.Column == position }) {
-		n.Personal = append(n.Personal, personalColumn{position, p.word(c.Personal.Category), c.Personal.Raw})
+	if h := p.ledger.Of(c); h != nil && !slices.ContainsFunc(n.Personal, func(known personalColumn) bool { return known.Column == position }) {
+		n.Personal = append(n.Personal, personalColumn{position, p.word(h.Category), h.Raw})
 		p.addSite(n, c.Location)
 	}
 	return position
@@ -214,6 +220,14 @@ func (p *projectBuilder) addSite(n *node, location facts.Location) {
 	if at := p.place(location); at != (place{}) {
 		p.sites[at] = ordered.Distinct(append(p.sites[at], n))
 	}
+}
+
+// holderNode returns the node of a relation or, if that is nil, of what stands at a place.
+func (p *projectBuilder) holderNode(r *facts.Relation, name string, at place) *node {
+	if r != nil {
+		return p.relation(r)
+	}
+	return p.nodeAt(name, at)
 }
 
 // nodeAt returns the node of a query that is known by its name and one of its lines.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tombcheck/tombcheck/internal/deletemap"
 	"github.com/tombcheck/tombcheck/internal/htmlreport"
 	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/workspace"
@@ -44,10 +43,7 @@ func (a *app) reportCommand() *cobra.Command {
 				return err
 			}
 			rename := memoize(func(name string) string { return workspace.Rel(top, p.Abs(name)) })
-			page.Projects = append(page.Projects, htmlreport.Project{
-				Result: result, Rename: rename,
-				Deletes: deletemap.Build(result.Project, deletemap.Options{Covers: p.chooses, Rename: rename}),
-			})
+			page.Projects = append(page.Projects, htmlreport.Project{Result: result, Covers: p.chooses, Rename: rename})
 			for _, path := range p.Paths {
 				page.Paths = append(page.Paths, rename(path))
 			}

@@ -23,7 +23,7 @@ function coverageSection() {
     filters: {gaps: ['Gaps', entry => entry.kind === 'gap'], unknown: ['Unknown tables', entry => entry.kind !== 'gap']},
     pageSize: 100,
     render: list => html('div', {class: 'card'}, grid(['Kind', 'Where', 'Why'],
-      list.map(entry => [badge(entry.kind), html('span', {class: 'name'}, entry.subject), entry.text]), 'blind')),
+      list.map(entry => [badge(entry.kind), nameLabel(entry.subject), entry.text]), 'blind')),
   });
 }
 

@@ -11,6 +11,7 @@
  * @property {Record<string, string>} rules
  * @property {CoverageData} coverage
  * @property {DeleteData[]} [deletes]
+ * @property {HolderData[]} [inventory]
  */
 
 /**
@@ -83,6 +84,19 @@
  * @property {number} why
  * @property {boolean} [expected]
  * @property {number[][]} holders a node, a place, then the parents that the rows come from
+ */
+
+/** @typedef {{node: number, kind: number, outside?: boolean, at?: number[], columns: HeldColumnData[]}} HolderData */
+
+/**
+ * @typedef {object} HeldColumnData
+ * @property {number} name
+ * @property {number[]} [lineage] a node, and one of its columns
+ * @property {number} category
+ * @property {boolean} [raw]
+ * @property {number} origin
+ * @property {number} reason
+ * @property {number} key
  */
 
 /** @type {Data} */

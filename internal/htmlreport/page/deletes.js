@@ -1,14 +1,14 @@
 // The delete map: each source table's markers, and where its deleted rows go.
 
 function deletesSection() {
-  const unexpected = (/** @type {Source} */ s) => s.holds.some(hold => !hold.expected);
+  const unexpected = (/** @type {Source} */ s) => s.holds.some(leaks);
   const rank = (/** @type {Source} */ s) => unexpected(s) ? 0 : s.holds.length ? 1 : s.entry.markers ? 2 : 3;
   return listSection({
     id: 'deletes',
     title: 'Deleted rows',
     intro: () => html('p', {class: 'intro'},
       'For each source table: how it marks a deleted row, where such rows are filtered out, and what can still hold them. ',
-      'Amber shows where nothing says that they are meant to be.'),
+      'Amber shows where the marker is proven, and nothing says that the rows are meant to be there.'),
     empty: 'No source tables.',
     entries: [...sources].sort((a, b) => rank(a) - rank(b)),
     key: s => s.table.id,
@@ -31,12 +31,7 @@ function deletesSection() {
 /** @param {Source} source */
 function sourceCard(source) {
   const {table, entry} = source;
-  return html('article', {class: 'card'},
-    html('h3', {}, html('a', {class: 'name', href: href({view: 'deletes', item: table.id})}, table.name), badge(word(entry.mode))),
-    html('p', {class: 'about'},
-      table.node.warehouse && html('span', {}, table.node.warehouse), placeLabel(table.node.at),
-      !table.children.length && html('span', {}, 'no query reads it'),
-      html('span', {class: 'controls'}, link(routeTo(table), 'Show lineage'))),
+  return tableCard('deletes', table, word(entry.mode), table.node.at,
     entry.markers?.map(marker => markerTerms(source, marker)),
     source.holds.some(hold => !hold.marker) && terms([['Held in', holdList(source.holds.filter(hold => !hold.marker))]]));
 }
@@ -45,25 +40,25 @@ function sourceCard(source) {
  * @param {Source} source
  * @param {MarkerData} marker
  */
-function markerTerms({entry, holds}, marker) {
+function markerTerms({table, entry, holds}, marker) {
   const removals = (entry.removals ?? []).filter(removal => removal.marker === marker.column);
   return terms([
     [marker.versions ? 'Version marker' : 'Marker', [
       html('code', {}, word(marker.column)),
-      ` (${word(marker.writer)}), ${marker.proven ? 'proven' : 'presumed'}: ${word(marker.evidence)} `, placeLabel(marker.at),
+      ` (${word(marker.writer)}), ${marker.proven ? 'proven' : 'presumed'}: ${word(marker.evidence)} `, briefPlace(marker.at),
     ]],
     ['Live rows', word(marker.live) && html('code', {}, word(marker.live))],
-    ['Filtered in', shortList(removals, 4, ({node, at}) => [vertexLink(tables[node]), ' ', placeLabel(at)]) ?? 'nowhere'],
+    ['Filtered in', shortList(removals, 4, ({node, at}) => [vertexLink(tables[node]), ' ', briefPlace(at)]) ?? (table.children.length ? 'nowhere' : 'nowhere, as no query reads it')],
     ['Held in', holdList(holds.filter(hold => hold.marker === word(marker.column)))],
   ]);
 }
 
 /** @param {Hold[]} holds */
 function holdList(holds) {
-  return shortList(holds, 6, hold => [holdBadge(hold), ' ', vertexLink(hold.table), `: ${hold.why} `, placeLabel(hold.at)]);
+  return shortList(holds, 6, hold => [holdBadge(hold), ' ', vertexLink(hold.table), `: ${hold.why} `, briefPlace(hold.at)]);
 }
 
 /** @param {Hold} hold */
 function holdBadge(hold) {
-  return badge(hold.reason, hold.expected ? '' : 'deleted');
+  return badge(hold.reason, leaks(hold) ? 'deleted' : '');
 }

@@ -30,7 +30,7 @@ function findingCard(f) {
     excerpt(f.excerpt, word(f.label)),
     terms([
       ['Evidence', f.evidence && html('ol', {}, f.evidence.map(step =>
-        html('li', {}, word(step.message), ' ', placeLabel(step.at), excerpt(step.excerpt, ''))))],
+        html('li', {}, word(step.message), ' ', briefPlace(step.at), excerpt(step.excerpt, ''))))],
       ['Remedy', word(f.help) && prose(word(f.help))],
       ['Fix', f.fix ? prose(`${word(f.fix)}, with \`${command}${f.severity === 'note' ? ' --severity note' : ''}\``) : ''],
       ['Lineage', shortList(f.nodes ?? [], 5, node => vertexLink(tables[node]), 'inline')],

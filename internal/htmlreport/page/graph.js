@@ -6,6 +6,18 @@ const lineHeight = 17;
 const boxPadding = 8;
 /** The characters of a name that fit across a box. */
 const nameLength = 23;
+/** What a box says for each reason in the delete map. */
+const holdPhrases = new Map(Object.entries({
+  revived: 'revives deleted rows',
+  stranded: 'never gets the deletes',
+  lost: 'deleted rows leak in',
+  uncertain: 'may hold deleted rows',
+  lookup: 'looks up deleted rows',
+  flagged: 'has deleted rows, marked',
+  kept: 'keeps deleted rows',
+  versioned: 'keeps every version',
+  inherited: 'inherits deleted rows',
+}));
 
 /**
  * @param {Neighbourhood} around
@@ -20,7 +32,7 @@ function drawGraph(around, flows, route) {
   });
   /** @type {(vertex: Vertex, way: 'parents' | 'children') => number} */
   const hidden = (vertex, way) => /** @type {Vertex[]} */ (vertex[way]).filter(next => !boxes.has(next)).length;
-  return svg('svg', {'class': 'graph', width, height, 'viewBox': `0 0 ${width} ${height}`, 'role': 'group', 'aria-label': `Lineage of ${fullName(around.focus)}`},
+  const graph = svg('svg', {'class': 'graph', width, height, 'viewBox': `0 0 ${width} ${height}`, 'role': 'group', 'aria-label': `Lineage of ${fullName(around.focus)}`},
     svg('defs', {}, ['plain', 'deleted', 'raw', 'pseudonymous'].map(arrowhead)),
     [...lines.filter(({kind}) => kind === 'plain'), ...lines.filter(({kind}) => kind !== 'plain')] // colours go on top
       .map(({kind, path}) => svg('path', {'class': `edge ${kind}`, 'd': path, 'marker-end': `url(#${kind})`})),
@@ -29,6 +41,8 @@ function drawGraph(around, flows, route) {
       !around.downstream.has(vertex) && drawLeftOut(hidden(vertex, 'parents'), slot, -4, 'end'),
       !around.upstream.has(vertex) && drawLeftOut(hidden(vertex, 'children'), slot, boxWidth + 4, 'start'),
     ]));
+  graph.style.setProperty('--width', `${width}px`);
+  return graph;
 }
 
 /**
@@ -44,9 +58,11 @@ function boxLines(vertex, flows) {
 
   const marked = table.source?.entry.markers?.filter(marker => !isColumn(vertex) || word(marker.column) === vertex.name);
   if (marked?.length) lines.push({text: marked.every(marker => marker.versions) ? 'marks old versions' : 'marks deleted rows', kind: 'kept'});
-  const holds = flows.holds(vertex);
-  const gravest = holds.find(hold => !hold.expected) ?? holds[0];
-  if (gravest) lines.push({text: `deleted rows: ${gravest.reason}`, kind: gravest.expected ? 'kept' : 'deleted'});
+  const [hold] = gravestFirst(flows.holds(vertex));
+  if (hold) {
+    const text = holdPhrases.get(hold.presumed ? 'uncertain' : hold.reason) ?? hold.reason;
+    lines.push({text, kind: leaks(hold) && hold.reason !== 'inherited' ? 'deleted' : 'kept'});
+  }
 
   const personal = flows.personal(vertex);
   if (personal.length) {

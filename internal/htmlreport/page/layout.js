@@ -69,21 +69,23 @@ function join(left, right) {
  */
 function assignLayers({focus, upstream, downstream}) {
   const layerOf = new Map([[focus, 0]]);
-  /** @type {(side: Set<Vertex>, towardFocus: 'parents' | 'children', sign: number) => void} */
-  const assign = (side, towardFocus, sign) => {
+  /** @type {(side: Set<Vertex>, sign: number) => void} */
+  const assign = (side, sign) => {
+    // Children are asked either way, since an exposure's parents are tables and never columns.
+    const children = new Map([...side].map(vertex => [vertex, new Set(vertex.children)]));
     /** @type {(vertex: Vertex) => number} */
     const distance = vertex => {
       if (!layerOf.has(vertex)) {
         layerOf.set(vertex, 0); // a cycle that comes back here ends
-        const nearer = /** @type {Vertex[]} */ (vertex[towardFocus]).filter(next => side.has(next));
+        const nearer = [...side].filter(other => sign < 0 ? children.get(vertex)?.has(other) : children.get(other)?.has(vertex));
         layerOf.set(vertex, sign * (1 + Math.max(0, ...nearer.map(distance))));
       }
       return Math.abs(layerOf.get(vertex) ?? 0);
     };
     side.forEach(distance);
   };
-  assign(upstream, 'children', -1);
-  assign(downstream, 'parents', 1);
+  assign(upstream, -1);
+  assign(downstream, 1);
   return layerOf;
 }
 

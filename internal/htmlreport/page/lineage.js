@@ -11,7 +11,7 @@ function lineageSection() {
     preview: q => html('div', {class: 'card'}, choices(find(q).slice(0, 8), {q})),
     view(route) {
       const found = find(route.q ?? '');
-      const focus = route.table ? vertexAt(route) : found.length < tables.length && found[0] || mostTelling();
+      const focus = route.table ? vertexAt(route) : route.q && found[0] || mostTelling();
       const {shown, pager} = paged(found, route, 50);
       return html('div', {class: 'lineage'},
         html('div', {class: 'card picker'},
@@ -64,8 +64,8 @@ function mostTelling() {
 function choices(vertices, route, focus) {
   return html('ul', {'class': 'choices', 'aria-label': 'Tables and columns'}, vertices.map(vertex => html('li', {},
     html('a', {'href': href({...route, ...routeTo(vertex)}), 'aria-current': vertex === focus && 'true', 'data-focus': `choice ${href(routeTo(vertex))}`},
-      html('span', {class: 'name'}, vertex.name), ' ',
-      html('small', {}, isColumn(vertex) ? `column of ${vertex.table.name}` : vertex.kind)))));
+      nameLabel(vertex.name), ' ',
+      html('small', {}, isColumn(vertex) ? `in ${vertex.table.name}` : vertex.kind)))));
 }
 
 /**
@@ -78,17 +78,20 @@ function graphCard(focus, route) {
   const around = neighbourhood(focus, flows, large ? graphLimits.large : graphLimits.usual);
   const drawn = around.upstream.size + around.downstream.size;
   const noun = isColumn(focus) ? 'column' : 'table';
-  const resize = (large || around.leftOut > 0) && html('a',
-    {'class': 'controls', 'href': href({...route, ...routeTo(focus), graph: large ? '' : 'large'}), 'data-focus': 'resize'}, large ? 'Draw fewer' : 'Draw more');
+  /** @type {(change: Route, text: string) => Content} */
+  const control = (change, text) => html('a', {'href': href({...route, ...routeTo(focus), ...change}), 'data-focus': Object.keys(change)[0]}, text);
   return html('figure', {class: 'card'},
     html('h3', {}, html('span', {class: 'name'}, isColumn(focus) && [vertexLink(focus.table), '.'], focus.name),
-      isColumn(focus) ? badge('column') : badge(focus.kind)),
-    html('div', {class: 'canvas'}, drawGraph(around, flows, route)),
+      badge(isColumn(focus) ? 'column' : focus.kind),
+      html('span', {class: 'controls'},
+        (large || around.leftOut > 0) && (large ? control({graph: ''}, 'Draw fewer') : control({graph: 'large'}, 'Draw more')),
+        route.zoom ? control({zoom: ''}, 'Zoom in') : control({zoom: 'fit'}, 'Zoom to fit'))),
+    html('div', {class: route.zoom ? 'canvas fit' : 'canvas'}, drawGraph(around, flows, route)),
     html('figcaption', {}, legend(), html('p', {},
       around.leftOut ?
-        `This draws ${number(drawn)} of ${count(drawn + around.leftOut, noun)} upstream and downstream and leaves out ${number(around.leftOut)}; +n counts a box’s neighbours among them. ` :
+        `Of ${count(drawn + around.leftOut, noun)} upstream and downstream, this leaves out ${number(around.leftOut)}; +n counts those beside a box. ` :
         'This is all that is known upstream and downstream. ',
-      `Colours follow only what comes from this ${noun} or its inputs. `, resize)));
+      `Colours follow only what comes from this ${noun} or its inputs.`)));
 }
 
 /** @param {Vertex} focus */
@@ -97,14 +100,13 @@ function detailsCard(focus) {
   const links = (/** @type {Vertex[]} */ vertices) => shortList(vertices, 12, vertex => vertexLink(vertex), 'inline');
   const columnLinks = (/** @type {Column[]} */ columns) => shortList(columns, 24, column =>
     [vertexLink(column, column.name), column.category && personalBadge(column)], 'inline');
-  const holds = [...table.holds].sort((a, b) => Number(a.expected) - Number(b.expected));
   return html('div', {class: 'card details'}, terms([
     ['Defined in', placeLabel(table.node.at)],
-    ['Warehouse', table.node.warehouse && html('span', {class: 'name'}, table.node.warehouse)],
+    ['Warehouse', table.node.warehouse && nameLabel(table.node.warehouse)],
     ['Owner', table.node.owner],
     ['Own deletes', table.source && link({view: 'deletes', item: table.id}, word(table.source.entry.mode))],
-    ['Deleted rows of', shortList(holds, 4, hold => [
-      holdBadge(hold), ' ', html('a', {class: 'name', href: href({view: 'deletes', item: hold.source.table.id})}, hold.source.table.name), `: ${hold.why}`,
+    ['Deleted rows of', shortList(gravestFirst(table.holds), 4, hold => [
+      holdBadge(hold), ' ', link({view: 'deletes', item: hold.source.table.id}, nameLabel(hold.source.table.name)), `: ${hold.why}`,
     ])],
     ['Personal data', columnLinks(table.personal.filter(column => !isColumn(focus) || column === focus))],
     ['Findings', shortList(table.findings, 4, f => [badge(f.severity, f.severity), ' ', link({view: 'findings', item: f.id}, word(f.message))])],

@@ -19,7 +19,7 @@ addEventListener('DOMContentLoaded', () => {
     const samePage = before.view === route.view && before.page === route.page && before.item === route.item;
     if (!samePage) scrollTo(0, 0);
     if (samePage && before.q === route.q) document.querySelector('.choices')?.scrollTo(0, listScroll);
-    document.querySelector('.box[aria-current]')?.scrollIntoView({block: 'nearest', inline: 'center'});
+    frameGraph();
     if (focused && !focused.isConnected) refocus(focused.getAttribute('data-focus'));
   }
 
@@ -46,7 +46,8 @@ function show(sections, route, whole) {
   /** @type {(id: string, title: string, size?: number) => Node} */
   const tab = (id, title, size) => html('a', {'href': href({view: id, q}), 'aria-current': id === (current?.id ?? '') && 'page', 'data-focus': `tab ${id}`},
     title, size !== undefined && [' ', html('span', {class: 'count'}, number(size))]);
-  byID('tabs').replaceChildren(tab('', q ? 'All results' : 'Overview'), ...sections.map(section => tab(section.id, section.title, section.size(q))));
+  byID('tabs').replaceChildren(tab('', q ? 'All results' : 'Overview'), ...sections.map(section =>
+    tab(section.id, section.title, q ? section.size(q) : undefined)));
 
   /** @type {(title: string, body: Content) => Node} */
   const part = (title, body) => html('section', {},
@@ -62,6 +63,17 @@ function show(sections, route, whole) {
   }
   byID('view').replaceChildren(...parts);
   byID('status').textContent = q && sections.map(section => `${section.title}: ${number(section.size(q))}`).join(', ');
+}
+
+/** Scrolls a graph until the chosen box is in the middle. One that fits has no need to zoom. */
+function frameGraph() {
+  const canvas = document.querySelector('.canvas');
+  const chosen = canvas?.querySelector('[aria-current] rect');
+  if (!canvas || !chosen) return;
+  const [outer, inner] = [canvas, chosen].map(element => element.getBoundingClientRect());
+  canvas.scrollBy(inner.x - outer.x - (outer.width - inner.width) / 2, inner.y - outer.y - (outer.height - inner.height) / 2);
+  const fits = canvas.scrollWidth <= canvas.clientWidth && canvas.scrollHeight <= canvas.clientHeight;
+  if (fits && !canvas.matches('.fit')) document.querySelector('[data-focus=zoom]')?.remove();
 }
 
 /**

@@ -45,6 +45,7 @@
  * @property {string} reason
  * @property {string} why
  * @property {boolean} expected
+ * @property {boolean} presumed set if the marker is not proven
  * @property {number[]} at
  * @property {Table[]} via the parents that the rows come from
  */
@@ -96,10 +97,11 @@ function linkSource(entry) {
   const source = {table: tables[entry.node], entry, holds: []};
   source.table.source = source;
   for (const {marker, reason, why, expected = false, holders} of entry.holdings ?? []) {
+    const presumed = !!entry.markers?.some(m => m.column === marker && !m.proven);
     for (const [node, path, line, ...via] of holders) {
       const hold = {
         source, table: tables[node], marker: word(marker), reason: word(reason), why: word(why),
-        expected, at: [path, line], via: via.map(parent => tables[parent]),
+        expected, presumed, at: [path, line], via: via.map(parent => tables[parent]),
       };
       source.holds.push(hold);
       hold.table.holds.push(hold);
@@ -118,6 +120,23 @@ function linkFindings(list) {
     finding.nodes?.forEach(node => tables[node].findings.push(finding));
   }
   return sorted;
+}
+
+/**
+ * Reports whether rows that are known to be deleted are where nothing says they should be.
+ * @param {Hold} hold
+ */
+function leaks(hold) {
+  return !hold.expected && !hold.presumed;
+}
+
+/**
+ * Orders holds by how much they need attention. A leak starts where it is not inherited.
+ * @param {Hold[]} holds
+ */
+function gravestFirst(holds) {
+  const rank = (/** @type {Hold} */ hold) => 2 * (leaks(hold) ? 0 : hold.expected ? 2 : 1) + Number(hold.reason === 'inherited');
+  return [...holds].sort((a, b) => rank(a) - rank(b));
 }
 
 /**

@@ -9,7 +9,7 @@
  */
 
 /** How many steps from the focus are drawn each way, and how many boxes at each. */
-const graphLimits = {usual: {steps: 4, boxes: 6}, large: {steps: 10, boxes: 16}};
+const graphLimits = {usual: {steps: 4, boxes: 5}, large: {steps: 10, boxes: 16}};
 
 /**
  * @param {Vertex} focus
@@ -24,7 +24,7 @@ function neighbourhood(focus, flows, limits) {
   function interest(vertex) {
     const holds = flows.holds(vertex);
     const personal = flows.personal(vertex);
-    return 4 * Number(holds.some(hold => !hold.expected)) + 4 * Number(personal.some(column => column.raw)) +
+    return 4 * Number(holds.some(leaks)) + 4 * Number(personal.some(column => column.raw)) +
       Number(holds.length > 0) + Number(personal.length > 0) + Number(!!tableOf(vertex).source?.holds.length);
   }
 

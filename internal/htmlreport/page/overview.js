@@ -2,9 +2,10 @@
 
 function overview() {
   const severe = (/** @type {string} */ severity) => findings.filter(f => f.severity === severity).length;
-  const unexpected = sources.filter(source => source.holds.some(hold => !hold.expected)).length;
-  const personal = tables.flatMap(table => table.personal);
-  const {analyzed, gaps = [], unknownTables = []} = data.coverage;
+  const unexpected = sources.filter(source => source.holds.some(leaks)).length;
+  const holders = (data.inventory ?? []).filter(holder => !holder.outside);
+  const personal = holders.flatMap(holder => holder.columns);
+  const {analyzed, unknownTables = []} = data.coverage;
   return [
     data.paths && html('p', {class: 'card scope'},
       `This report is about ${data.paths.join(', ')}. Only its lineage covers the rest of the project.`),
@@ -12,17 +13,18 @@ function overview() {
       total('findings', 'Findings', number(findings.length),
         `${count(severe('error'), 'error')}, ${count(severe('warning'), 'warning')} and ${count(severe('note'), 'note')}`),
       total('deletes', 'Deleted rows', `${number(unexpected)} of ${number(sources.length)}`,
-        'source tables can have deleted rows where nothing says that they are meant to be'),
+        'source tables have deleted rows that can reach a place not meant for them'),
       total('personal', 'Personal data', count(personal.length, 'column'),
-        `in ${count(new Set(personal.map(column => column.table)).size, 'table')}; ${number(personal.filter(column => column.raw).length)} of them raw`),
+        `in ${count(holders.length, 'table')}: ${number(personal.filter(column => column.raw).length)} raw, and ` +
+        `${number(personal.filter(column => !column.key).length)} with no known key to the person`),
       total('coverage', 'Coverage', `${number(analyzed)} of ${number(fileCount())}`,
-        `files read in full, with ${count(gaps.length, 'gap')} and ${count(unknownTables.length, 'table')} of unknown deletes`)),
+        `files read in full${unknownTables.length ? `; nothing is known of the deletes in ${count(unknownTables.length, 'table')}` : ''}`)),
     findings.length > 0 && html('div', {class: 'card'}, html('h3', {}, 'Findings by rule'), ruleGrid()),
     html('div', {class: 'card'}, html('h3', {}, 'What this report can show'), html('ul', {class: 'limits'}, [
       'It comes from source files alone. It shows where rows and values can go, not what a warehouse holds today.',
       'A delete marker counts only if a file or a setting shows it. Personal data is found by tags, settings and column names, not by values.',
       'SQL that could not be read is listed under Coverage, and never counts as clean.',
-      'Findings that a comment or a setting silences are not listed. The delete map and the inventory still show their rows and columns.',
+      'Findings that a comment or a setting silences are not listed.',
     ].map(text => html('li', {}, text)))),
   ];
 }

@@ -24,16 +24,33 @@ function link(route, ...children) {
 }
 
 /**
+ * Sets a name in code type, and lets it wrap between its words.
+ * @param {string} name
+ */
+function nameLabel(name) {
+  return html('span', {class: 'name'}, name.split(/(?<=[_./])/).flatMap((part, i) => [i > 0 && html('wbr', {}), part]));
+}
+
+/**
  * Links to the lineage of a table or column.
  * @param {Vertex} vertex
  */
 function vertexLink(vertex, text = fullName(vertex)) {
-  return html('a', {class: 'name', href: href(routeTo(vertex))}, text);
+  return link(routeTo(vertex), nameLabel(text));
 }
 
 /** @param {number[]} [at] */
 function placeLabel(at) {
   return placeText(at) && html('span', {class: 'place'}, placeText(at));
+}
+
+/**
+ * Is like placeLabel, but leaves a long path's folders to a tooltip, for a place in a sentence.
+ * @param {number[]} [at]
+ */
+function briefPlace(at) {
+  const text = placeText(at);
+  return text && html('span', {class: 'place', title: text}, text.length > 60 ? text.replace(/^.*\//, '…/') : text);
 }
 
 /**
@@ -52,6 +69,23 @@ function personalBadge(column) {
 /** @param {Column} column */
 function personalText(column) {
   return column.raw ? column.category : `${column.category}, pseudonymous`;
+}
+
+/**
+ * Frames a table's entry in a section.
+ * @param {string} view
+ * @param {Table} table
+ * @param {string} kind
+ * @param {number[] | undefined} at
+ * @param {Content[]} body
+ */
+function tableCard(view, table, kind, at, ...body) {
+  const {warehouse, owner} = table.node;
+  return html('article', {class: 'card'},
+    html('h3', {}, link({view, item: table.id}, nameLabel(table.name)), badge(kind),
+      html('a', {class: 'controls', href: href(routeTo(table))}, 'Lineage')),
+    html('p', {class: 'about'}, warehouse && html('span', {}, warehouse), owner && html('span', {}, `owned by ${owner}`), placeLabel(at)),
+    ...body);
 }
 
 /**

@@ -11,6 +11,7 @@
  * @property {string} [table] the table in the graph, or that of its column
  * @property {string} [column]
  * @property {string} [graph] "large" for more of it
+ * @property {string} [zoom] "fit" to see all that is drawn at once
  */
 
 /** @returns {Route} */
