@@ -24,6 +24,7 @@ type browser struct {
 	reader   *bufio.Reader
 	session  string
 	last     int
+	loaded   bool
 
 	// requests are the addresses that the tab asked for, and complaints its
 	// exceptions and logged errors.
@@ -118,6 +119,8 @@ func (b *browser) await(wanted func(message) bool) message {
 		var m message
 		check(b.tb, json.Unmarshal(text[:len(text)-1], &m))
 		switch m.Method {
+		case "Page.loadEventFired":
+			b.loaded = true
 		case "Network.requestWillBeSent":
 			b.requests = append(b.requests, m.Params["request"].(params)["url"].(string))
 		case "Runtime.exceptionThrown", "Log.entryAdded":
@@ -140,8 +143,11 @@ func (b *browser) open(page []byte, route string) {
 func (b *browser) load(file, route string) {
 	b.tb.Helper()
 	for _, address := range []string{"about:blank", (&url.URL{Scheme: "file", Path: file}).String() + "#" + route} {
+		b.loaded = false
 		b.call("Page.navigate", params{"url": address}, nil)
-		b.await(func(m message) bool { return m.Method == "Page.loadEventFired" })
+		if !b.loaded { // the event can come before the answer
+			b.await(func(message) bool { return b.loaded })
+		}
 	}
 }
 

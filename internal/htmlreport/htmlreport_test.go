@@ -55,7 +55,7 @@ func analyse(tb testing.TB, title string, fsys fs.FS) *htmlreport.Report {
 	result, err := lint.Run(tb.Context(), fsys, lint.Options{Rules: rules.All()})
 	check(tb, err)
 	project := htmlreport.Project{Result: result, Rename: func(path string) string { return path }}
-	return &htmlreport.Report{Title: title, Version: "1.0.0", Rules: rules.All(), Projects: []htmlreport.Project{project}}
+	return &htmlreport.Report{Title: title, Version: "0.0.0-dev", Rules: rules.All(), Projects: []htmlreport.Project{project}}
 }
 
 func page(tb testing.TB, title string, fsys fs.FS) []byte {
