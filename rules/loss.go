@@ -36,6 +36,9 @@ func lossFinding(q *facts.Query, flow *facts.Flow) lint.Finding {
 		Help:     remedy(q, flow),
 		Cause:    "lost " + flow.Read.Relation.Name + " " + m.Column,
 	}
+	if len(flow.Carriers) > 0 && flow.Carriers[0].Starred {
+		f.Message = fmt.Sprintf("deleted rows of %s reach %s, where only * shows their marker and nothing tests it", m.Table.Name, subject(q))
+	}
 	switch {
 	case m.Proof < facts.Proven:
 		f.Severity = config.Note
@@ -55,7 +58,7 @@ func lossFinding(q *facts.Query, flow *facts.Flow) lint.Finding {
 
 // canFilter reports whether a filter at the table reference would do no harm.
 func canFilter(q *facts.Query, flow *facts.Flow) bool {
-	return !mergesInto(q) && !needsPick(flow) && !picksVersions(q, flow.Marker) && !feedsConsumerOfDeletes(q, flow)
+	return !q.Merges && !needsPick(flow) && !picksVersions(q, flow.Marker) && !feedsConsumerOfDeletes(q, flow)
 }
 
 // remedy says how to handle a lost marker without creating another fault.
@@ -67,7 +70,7 @@ func remedy(q *facts.Query, flow *facts.Flow) string {
 	switch {
 	case flow.Role != facts.Drives && flow.Read.Joined && !needsPick(flow) && !flow.Picked:
 		return "add " + test + " to the join"
-	case mergesInto(q) && flow.Role == facts.Drives:
+	case q.Merges && flow.Role == facts.Drives:
 		return "keep the marker in the output and delete the marked rows in a post-hook: a filter would leave earlier copies in this incremental model"
 	case picksVersions(q, flow.Marker):
 		return "filter on " + test + " after the latest row is picked, not before"
@@ -78,12 +81,7 @@ func remedy(q *facts.Query, flow *facts.Flow) string {
 	case needsPick(flow):
 		return "filter on " + test + "; if the table is a change log with several rows for each key, pick the latest row first"
 	}
-	return "filter on " + test + ", or keep " + list(flow.Entered) + " in the output"
-}
-
-// mergesInto reports whether a query's model is updated by key, and so must see deletes.
-func mergesInto(q *facts.Query) bool {
-	return q.Target != nil && q.Target.Build.Materialized == "incremental" && len(q.Target.Build.UniqueKey) > 0
+	return "filter on " + test + ", or name " + list(flow.Entered) + " in the select list"
 }
 
 // needsPick reports whether a flow may still hold several events for one row.
@@ -120,7 +118,7 @@ func feedsConsumerOfDeletes(q *facts.Query, flow *facts.Flow) bool {
 			}
 			// Once the marker is lost, no pick downstream is recorded for it.
 			picks := picksVersions(reader, flow.Marker) || needsPick(flow) && reader.PicksLatest
-			return mergesInto(reader) || picks || reader.Target != nil && feeds(reader.Target)
+			return reader.Merges || picks || reader.Target != nil && feeds(reader.Target)
 		})
 	}
 	return feeds(q.Target)

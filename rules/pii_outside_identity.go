@@ -2,7 +2,9 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -75,10 +77,21 @@ func exposure(q *facts.Query, pii config.PII) config.Severity {
 		return config.Note
 	case !stores && q.Purpose != facts.AdHoc, q.Layer == facts.Staging, stores && q.Target.Temporary:
 		return config.Off
+	case stores && len(pii.Identity) == 0 && feedsReverseETL(q):
+		return config.Note
 	case q.Layer == facts.Fact, stores && len(pii.Identity) > 0:
 		return config.Warning
 	case stores, slices.ContainsFunc(q.Reads, func(r *facts.Read) bool { return r.Relation.Layer == facts.Fact }):
 		return config.Note
 	}
 	return config.Off
+}
+
+// feedsReverseETL reports whether a model is kept in a folder for syncs to other
+// systems. Sending names and addresses there is its purpose, whatever it is called.
+func feedsReverseETL(q *facts.Query) bool {
+	folders := strings.Split(strings.ToLower(path.Dir(q.Location.Path())), "/")
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		return slices.Contains([]string{"hightouch", "polytomic", "reverse_etl", "reverse-etl", "retl"}, folder)
+	})
 }

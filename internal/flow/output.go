@@ -156,23 +156,27 @@ func (q *query) applyHooks(traces []trace) purge {
 // strands reports whether the query merges a trace's rows into an incremental
 // model without ever seeing that they were deleted.
 func (q *query) strands(t trace) bool {
-	if !q.Incremental || len(q.Build.UniqueKey) == 0 || t.removal == nil || t.holdsGone() || t.role == facts.Lookup {
+	if !q.Incremental || !q.Merges || t.removal == nil || t.holdsGone() || t.role == facts.Lookup {
+		return false
+	}
+	table := t.marker.Table
+	if t.marker.Versions || t.snapshotted || t.marker.Proof != facts.Proven || table.Deletes == facts.HardDeletes || q.KeepsDeleted {
+		return false
+	}
+	return t.role == facts.Drives || q.inGrain(q.keyColumns(), t)
+}
+
+// merges reports whether the query's model keeps one row for each key from run to run.
+func (q *query) merges() bool {
+	if !q.Incremental && q.Build.Materialized != "incremental" || len(q.Build.UniqueKey) == 0 {
 		return false
 	}
 	switch q.Build.Strategy {
 	case "insert_overwrite", "microbatch", "replace_where":
 		return false // a whole partition is written anew
 	}
-	table := t.marker.Table
-	if t.marker.Versions || t.snapshotted || t.marker.Proof != facts.Proven || table.Deletes == facts.HardDeletes || q.KeepsDeleted {
-		return false
-	}
-	key := q.keyColumns()
 	// A model keyed by the run's date adds a picture of each day, and past days are meant to stay.
-	if slices.ContainsFunc(key, func(c *facts.Column) bool { return c.RunTime || strings.Contains(c.Name, "snapshot") }) {
-		return false
-	}
-	return t.role == facts.Drives || q.inGrain(key, t)
+	return !slices.ContainsFunc(q.keyColumns(), func(c *facts.Column) bool { return c.RunTime || strings.Contains(c.Name, "snapshot") })
 }
 
 // keyColumns returns the output columns that the model's unique key names.

@@ -56,6 +56,7 @@ func (a *analysis) analyse(s *plan.Statement) *query {
 	for i, c := range q.output {
 		q.Columns[i] = c.Column
 	}
+	q.Merges = q.merges()
 	for _, star := range s.Rel.Output().Stars {
 		q.Stars = append(q.Stars, facts.Star{Relation: a.tables[star.Table].Relation, Location: s.SQL.Site(star.Span)})
 	}

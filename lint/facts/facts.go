@@ -162,6 +162,9 @@ type Query struct {
 	// Incremental is set for the variant that an incremental run executes.
 	Incremental bool
 	Build       Build
+	// Merges is set if its model replaces rows by their key, and so must see deletes.
+	// It is not set for one that overwrites partitions or adds a picture of each day.
+	Merges bool
 	// Endpoint is set if nothing in the project reads its rows.
 	Endpoint bool
 	// KeepsDeleted is set if it is configured or named to keep deleted rows.
