@@ -104,8 +104,17 @@ func TestWhichModelsAreChecked(t *testing.T) {
 
 func TestHolderWithoutKeyIsNamed(t *testing.T) {
 	sql := plan(t, project([][2]string{{"totals", "select count(*) as n from <app.users/>"}}, nil), ast.DuckDB).SQL()
-	if !strings.Contains(sql, "app.users, but store no copy of its key.\n--   totals\n") {
+	if !strings.Contains(sql, "no known key of app.users, though they can hold its deleted rows:\n--   totals\n") {
 		t.Errorf("totals is not named in\n%s", sql)
+	}
+}
+
+func TestPresumedMarkerIsCommentedOut(t *testing.T) {
+	sql := plan(t, project([][2]string{{"a", "select id from salesforce.account"}}, nil), ast.DuckDB).SQL()
+	_, statement, _ := strings.Cut(sql, "\n-- select ")
+	result, err := lint.RunString(t.Context(), "select "+statement, lint.Options{})
+	if err != nil || result.Coverage.Analyzed != 1 || !strings.HasSuffix(statement, " from salesforce.account;\n") {
+		t.Errorf("no statement can be taken from the comment in\n%s", sql)
 	}
 }
 

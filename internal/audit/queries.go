@@ -18,7 +18,7 @@ func (s spelling) counts(t *table, m *facts.Marker) string {
 		deleted = total + " - " + live
 		// Where NULL is how a live row is written, there is no flag to be missing.
 		if m.Live != m.Column+" is null" {
-			nulls = s.countIf(s.column(m.Column) + " is null")
+			nulls = total + " - " + s.count(s.column(m.Column))
 		}
 	}
 	if column := marker.SyncColumn(t.Relation); column != "" {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/sqltext"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -37,7 +38,8 @@ func (a *Audit) script(dbt bool) string {
 			w.mixed = w.mixed || t.dialect != tables[0].dialect
 		}
 	}
-	w.comment("An audit of deleted rows, written by tombcheck. Every statement only reads.")
+	w.comment("An audit of deleted rows, written by tombcheck. Every statement only reads.",
+		"It reads deleted rows on purpose: if you keep it in the project, list it under `exclude`.")
 	if !dbt && slices.ContainsFunc(tables, (*table).lacksSchema) {
 		w.comment("Some tables have no known schema: set a default one, or use --format dbt-analysis.")
 	}
@@ -94,20 +96,23 @@ func (w *script) leaks(tables []*table) {
 		}
 		if len(t.untraced) > 0 {
 			w.begin()
-			w.list("Not checked: these can hold deleted rows of "+t.Name+", but store no copy of its key.", t.untraced)
+			w.list("Not checked, as they copy no known key of "+t.Name+", though they can hold its deleted rows:", t.untraced)
 		}
 	}
 }
 
-// doubts comes last, and has a statement for each marker, as any of them can fail.
+// doubts writes its statements as comments. Any of them can fail, and if the script
+// were saved in the project, naming a marker would count as proof of it.
 func (w *script) doubts(tables []*table) {
 	w.heading = []string{
-		"Markers that the project does not prove. If a column turns out not to exist, say what",
-		"deletes do to its table under `tables` in .tombcheck.yml. If it does, record it there.",
+		"Markers that the project does not prove. Run each line alone, as it fails if the column",
+		"does not exist. Then record the marker, or `deletes`, under `tables` in .tombcheck.yml.",
 	}
+	oneLine := strings.NewReplacer("\n    ", " ", "\n", " ")
 	for _, t := range tables {
 		for _, m := range t.doubtful {
-			w.statement(t.dialect, t.spelling(w.dbt).counts(t, m))
+			w.begin()
+			w.WriteString(sqltext.Comment(oneLine.Replace(t.spelling(w.dbt).counts(t, m))+";") + "\n")
 		}
 	}
 }
@@ -136,10 +141,8 @@ func (w *script) comment(lines ...string) {
 }
 
 func (w *script) list(title string, names []string) {
+	const namesShown = 5
 	if len(names) > 0 {
-		w.comment(title)
-	}
-	for _, name := range names {
-		w.comment("  " + name)
+		w.comment(title, "  "+report.FirstNames(names, namesShown))
 	}
 }

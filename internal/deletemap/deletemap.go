@@ -44,6 +44,12 @@ type Marker struct {
 	Place
 }
 
+// The values of [Marker.Proof].
+const (
+	proven   = "proven"
+	presumed = "presumed"
+)
+
 // A Removal is a test that drops a marker's deleted rows.
 type Removal struct {
 	Marker string `json:"marker"`
@@ -141,9 +147,9 @@ func (b *builder) table(r *facts.Relation) *Table {
 		if !isBelieved(m) {
 			continue
 		}
-		proof := "proven"
+		proof := proven
 		if m.Proof == facts.Presumed {
-			proof = "presumed"
+			proof = presumed
 		}
 		t.Markers = append(t.Markers, Marker{
 			Column: m.Column, Writer: cmp.Or(m.Writer, "application"), Live: m.Live, Versions: m.Versions,

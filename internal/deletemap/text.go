@@ -3,6 +3,7 @@ package deletemap
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,7 +14,7 @@ import (
 const (
 	lineWidth = 100
 	// namesShown bounds a list of holders that share a reason which needs no action there.
-	namesShown = 8
+	namesShown = 5
 )
 
 // Text writes the map for a person at a terminal.
@@ -42,34 +43,48 @@ func (p *page) table(t *Table) {
 	fmt.Fprintf(p, "%s: %s%s\n", p.palette.Bold(report.Line(t.Name)), t.Describe(), p.at(t.Place))
 	for _, m := range t.Markers {
 		fmt.Fprintf(p, "  %s (%s), %s: %s%s\n", p.palette.Bold(report.Line(m.Column)), m.Writer, m.Proof, report.Line(m.Evidence), p.at(m.Place))
-		applied := false
-		for _, r := range t.Removals {
-			if r.Marker == m.Column {
-				applied = true
-				p.entry("applied", false, r.Name, r.Place)
-			}
-		}
-		if !t.Used {
-			p.entry("unused", false, "no query reads the table", Place{})
-		} else if !applied {
-			p.entry("applied", false, "nowhere", Place{})
-		}
-		p.holders(t, m.Column)
+		p.fate(t, m)
 	}
-	p.holders(t, "")
+	p.holders(t.holdersOf(""))
 	p.WriteString("\n")
+}
+
+// fate says what becomes of the rows that a marker marks.
+func (p *page) fate(t *Table, m Marker) {
+	applied := false
+	for _, r := range t.Removals {
+		if r.Marker == m.Column {
+			applied = true
+			p.entry("applied", false, r.Name, r.Place)
+		}
+	}
+	holders := t.holdersOf(m.Column)
+	switch {
+	case !t.Used:
+		p.entry("unused", false, "no query reads the table", Place{})
+	case m.Proof != proven: // the column may not exist, so there is nothing to mend yet
+		if len(holders) > 0 {
+			p.entry("if so", false, "its deleted rows can be in "+names(holders), Place{})
+		}
+		return
+	case !applied:
+		p.entry("applied", false, "nowhere", Place{})
+	}
+	p.holders(holders)
+}
+
+func (t *Table) holdersOf(marker string) []Holder {
+	return slices.DeleteFunc(slices.Clone(t.Holders), func(h Holder) bool { return h.Marker != marker })
 }
 
 // holders gives a line to each holder where the rows get in or stay unexpectedly,
 // and one line to all those with each other reason.
-func (p *page) holders(t *Table, marker string) {
+func (p *page) holders(all []Holder) {
 	var reasons []Reason
 	alike := map[Reason][]Holder{}
-	for _, h := range t.Holders {
-		if h.Marker == marker {
-			if alike[h.Reason] = append(alike[h.Reason], h); len(alike[h.Reason]) == 1 {
-				reasons = append(reasons, h.Reason)
-			}
+	for _, h := range all {
+		if alike[h.Reason] = append(alike[h.Reason], h); len(alike[h.Reason]) == 1 {
+			reasons = append(reasons, h.Reason)
 		}
 	}
 	for _, reason := range reasons {
@@ -80,16 +95,16 @@ func (p *page) holders(t *Table, marker string) {
 			}
 			continue
 		}
-		var names []string
-		for _, h := range holders[:min(len(holders), namesShown)] {
-			names = append(names, h.Name)
-		}
-		text := strings.Join(names, ", ")
-		if more := len(holders) - len(names); more > 0 {
-			text += fmt.Sprintf(" and %d more", more)
-		}
-		p.entry(string(reason), false, text, Place{})
+		p.entry(string(reason), false, names(holders), Place{})
 	}
+}
+
+func names(holders []Holder) string {
+	list := make([]string, len(holders))
+	for i, h := range holders {
+		list[i] = h.Name
+	}
+	return report.FirstNames(list, namesShown)
 }
 
 func (p *page) entry(label string, alarming bool, text string, at Place) {

@@ -32,19 +32,19 @@ func (m Map) JSON(w io.Writer) error {
 
 // Summary counts the tables by what is known of them, in a few sentences.
 func (m Map) Summary() string {
-	var proven, presumed, leaking int
+	var sure, likely, leaking int
 	for _, t := range m.Tables {
 		if t.proven() {
-			proven++
+			sure++
 		} else if len(t.Markers) > 0 {
-			presumed++
+			likely++
 		}
 		if t.leaks() {
 			leaking++
 		}
 	}
 	text := fmt.Sprintf("%s: %d with a proven marker, %d with a presumed one, %d with none known.",
-		report.Count(len(m.Tables), "table"), proven, presumed, len(m.Tables)-proven-presumed)
+		report.Count(len(m.Tables), "table"), sure, likely, len(m.Tables)-sure-likely)
 	if leaking > 0 {
 		text += fmt.Sprintf(" Deleted rows of %s can end up where they are not expected.", report.Count(leaking, "table"))
 	}
@@ -55,13 +55,13 @@ func (m Map) Summary() string {
 }
 
 func (t *Table) proven() bool {
-	return slices.ContainsFunc(t.Markers, func(m Marker) bool { return m.Proof == "proven" })
+	return slices.ContainsFunc(t.Markers, func(m Marker) bool { return m.Proof == proven })
 }
 
 // leaks reports whether rows that are known to be deleted are held unexpectedly.
 func (t *Table) leaks() bool {
 	return slices.ContainsFunc(t.Holders, func(h Holder) bool {
-		return !h.Expected && !slices.ContainsFunc(t.Markers, func(m Marker) bool { return m.Column == h.Marker && m.Proof != "proven" })
+		return !h.Expected && !slices.ContainsFunc(t.Markers, func(m Marker) bool { return m.Column == h.Marker && m.Proof != proven })
 	})
 }
 
@@ -91,7 +91,8 @@ type group struct {
 	names []string
 }
 
-// split returns the tables that need an entry of their own, and the others in groups.
+// split returns the tables that need an entry of their own, with those that leak
+// first and those whose markers are only presumed last, and the others in groups.
 func (m Map) split() (detailed []*Table, groups []group) {
 	for _, t := range m.Tables {
 		title := t.Describe()
@@ -108,6 +109,17 @@ func (m Map) split() (detailed []*Table, groups []group) {
 		}
 		groups[i].names = append(groups[i].names, t.Name)
 	}
+	slices.SortStableFunc(detailed, func(t, u *Table) int { return t.rank() - u.rank() })
 	slices.SortFunc(groups, func(g, h group) int { return strings.Compare(g.title, h.title) })
 	return detailed, groups
+}
+
+func (t *Table) rank() int {
+	switch {
+	case t.leaks():
+		return 0
+	case t.proven() || len(t.Markers) == 0:
+		return 1
+	}
+	return 2
 }

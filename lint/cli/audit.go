@@ -28,7 +28,7 @@ func (a *app) auditCommand() *cobra.Command {
 			"NULL-flag rows with its last sync, and the keys that are deleted upstream and still\n" +
 			"present in a model. It never runs the SQL.\n\n" +
 			"With --format dbt-tests it gives a dbt test for each model, and --output names a folder.",
-		Example: "  tombcheck audit > audit.sql\n" +
+		Example: "  tombcheck audit\n" +
 			"  tombcheck audit --format dbt-analysis --output analyses/audit.sql\n" +
 			"  tombcheck audit --format dbt-tests --output tests/deleted_rows models/marts",
 	}
