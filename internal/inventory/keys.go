@@ -65,14 +65,14 @@ func likelyKeys(r *facts.Relation, inherited []string) []string {
 	}
 	var keys []string
 	for _, c := range r.Columns {
-		if entity, ok := EntityOfKey(c.Name); ok && isPerson(entity) || c.Name == personal.SegmentKey && personal.IsProfilesTable(strings.ToLower(r.Identifier)) {
+		if entity, ok := EntityOfKey(c.Name); ok && IsPerson(entity) || c.Name == personal.SegmentKey && personal.IsProfilesTable(strings.ToLower(r.Identifier)) {
 			keys = append(keys, c.Name)
 		}
 	}
 	switch own := RowKey(r); {
 	case own == "":
 		return keys
-	case slices.ContainsFunc(Entities(r), isPerson) || own == personal.ProfileKey:
+	case slices.ContainsFunc(Entities(r), IsPerson) || own == personal.ProfileKey:
 		return slices.Insert(keys, 0, own)
 	default:
 		return append(keys, own)
@@ -136,7 +136,8 @@ func IsKeyName(column string) bool {
 	return slices.Contains([]string{"id", "uuid", "key", "pk", "sk"}, column[strings.LastIndexByte(column, '_')+1:])
 }
 
-func isPerson(entity string) bool {
+// IsPerson reports whether a word, such as "customer", names a kind of person.
+func IsPerson(entity string) bool {
 	switch entity {
 	case "user", "customer", "contact", "lead", "person", "member", "employee", "worker", "patient", "student", "learner",
 		"subscriber", "candidate", "applicant", "donor", "guest", "visitor":

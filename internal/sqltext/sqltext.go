@@ -17,7 +17,7 @@ import (
 // name matches nothing.
 func Name(d ast.Dialect, name string) string {
 	if isPlain(name) {
-		if !isReserved(name) {
+		if !isReserved(d, name) {
 			return name
 		}
 		// In quotes it must be spelt as the engine stores a bare name.

@@ -12,6 +12,7 @@ func TestText(t *testing.T) {
 		{Name(ast.Snowflake, "Customer_1"), `Customer_1`},
 		{Name(ast.Snowflake, "order"), `"ORDER"`},
 		{Name(ast.Postgres, "User"), `"user"`},
+		{Name(ast.Redshift, "raw") + Name(ast.Snowflake, "raw"), `"raw"raw`},
 		{Name(ast.Postgres, "1st"), `"1st"`},
 		{Name(ast.DuckDB, "a\"; b\nc"), "\"a\"\"; b\uFFFDc\""},
 		{Name(ast.TSQL, "a]b"), `[a]]b]`},

@@ -111,6 +111,7 @@ func (a *app) commands() []*cobra.Command {
 		a.initCommand(),
 		a.deletesCommand(),
 		a.piiCommand(),
+		a.eraseCommand(),
 		a.reportCommand(),
 		a.auditCommand(),
 		a.lspCommand(),

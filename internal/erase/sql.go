@@ -1,0 +1,159 @@
+package erase
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/inventory"
+	"github.com/tombcheck/tombcheck/internal/sqltext"
+	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// identifierKind is the kind, in the work table, of the subject's emails and phone numbers.
+const identifierKind = "identifier"
+
+// A writer writes the pieces of a plan's SQL. All of a user's text passes through sqltext.
+type writer struct {
+	dialect          ast.Dialect
+	value            string // as a literal
+	database, schema string
+	// work is the table of the subject's keys and identifiers, which outlives the rows that they came from.
+	work string
+}
+
+func newWriter(d ast.Dialect, subject inventory.Ref, request Request) *writer {
+	w := &writer{dialect: d, value: sqltext.String(d, request.Value), schema: request.Schema}
+	if database, schema, ok := strings.Cut(request.Schema, "."); ok {
+		w.database, w.schema = database, schema
+	}
+	// With a name for each subject, two erasures can never mix their keys.
+	sum := sha256.Sum256([]byte(subject.String() + "\x00" + request.Value))
+	w.work = fmt.Sprintf("erasure_%x", sum[:6])
+	if d == ast.TSQL {
+		w.work = "#" + w.work
+	} else if !w.hasTemporary() {
+		w.work = w.table(&facts.Relation{Identifier: w.work})
+	}
+	return w
+}
+
+// hasTemporary reports whether the work table can be temporary. MySQL's cannot be
+// named twice in one statement.
+func (w *writer) hasTemporary() bool {
+	return w.dialect != ast.Trino && w.dialect != ast.Databricks && w.dialect != ast.MySQL
+}
+
+func (w *writer) createWork() string {
+	create, text := "create table ", w.textType()
+	if w.hasTemporary() && w.dialect != ast.TSQL {
+		create = "create temporary table "
+	}
+	if w.dialect == ast.MySQL {
+		text = "text"
+	}
+	return fmt.Sprintf("%s%s (kind %s, val %s)", create, w.work, text, text)
+}
+
+func (w *writer) textType() string {
+	switch w.dialect {
+	case ast.BigQuery, ast.Databricks:
+		return "string"
+	case ast.MySQL:
+		return "char"
+	case ast.Redshift:
+		return "varchar(4000)"
+	case ast.TSQL:
+		return "nvarchar(4000)"
+	}
+	return "varchar"
+}
+
+func (w *writer) table(r *facts.Relation) string {
+	named := &facts.Relation{Database: r.Database, Schema: r.Schema, Identifier: r.Identifier}
+	if r.Schema == "" && r.Kind != facts.SourceTable {
+		named.Schema = w.schema
+		if r.Database == "" {
+			named.Database = w.database
+		}
+	}
+	return sqltext.Table(w.dialect, named)
+}
+
+// lacksSchema reports whether a table's name depends on the session's schema.
+func (w *writer) lacksSchema(r *facts.Relation) bool {
+	return r.Schema == "" && (w.schema == "" || r.Kind == facts.SourceTable)
+}
+
+func (w *writer) name(column string) string { return sqltext.Name(w.dialect, column) }
+
+func (w *writer) asText(column string) string {
+	return fmt.Sprintf("cast(%s as %s)", w.name(column), w.textType())
+}
+
+// isTheirs returns the condition that a column holds one of the subject's keys in a space.
+func (w *writer) isTheirs(column string, s *space) string {
+	if s.key.Relation != nil {
+		return w.among(w.asText(column), s.key.String())
+	}
+	switch w.dialect {
+	case ast.BigQuery, ast.Trino, ast.MySQL, ast.Databricks:
+		// Two refuse to compare a number with text. The others compare them as floats,
+		// so that '42abc' or a neighbour of a long id would match.
+		return w.asText(column) + " = " + w.value
+	}
+	return w.name(column) + " = " + w.value
+}
+
+// isIdentifier returns the condition that a column holds one of the subject's identifiers.
+func (w *writer) isIdentifier(column string) string { return w.among(w.folded(column), identifierKind) }
+
+func (w *writer) folded(column string) string { return "lower(trim(" + w.asText(column) + "))" }
+
+func (w *writer) among(value, kind string) string {
+	return fmt.Sprintf("%s in (select val from %s where kind = %s)", value, w.work, sqltext.String(w.dialect, kind))
+}
+
+// remember returns the statement that adds a table's values to the work table.
+func (w *writer) remember(kind, value string, r *facts.Relation, where string) string {
+	return fmt.Sprintf("insert into %s (kind, val)\nselect distinct %s, %s from %s\nwhere %s and %[3]s <> ''",
+		w.work, sqltext.String(w.dialect, kind), value, w.table(r), where)
+}
+
+func (w *writer) rememberOwn(kind string) string {
+	return fmt.Sprintf("insert into %s (kind, val) values (%s, %s)", w.work, sqltext.String(w.dialect, kind), w.value)
+}
+
+func (w *writer) apply(c change, s *space) string {
+	table, where := w.table(c.key.Relation), w.isTheirs(c.key.Name, s)
+	if c.columns == nil {
+		return fmt.Sprintf("delete from %s where %s", table, where)
+	}
+	assignments := make([]string, len(c.columns))
+	for i, column := range c.columns {
+		assignments[i] = w.name(column.Name) + " = null"
+	}
+	return fmt.Sprintf("update %s\nset %s\nwhere %s", table, strings.Join(assignments, ", "), where)
+}
+
+// pending returns the condition for the rows that a change has yet to clear.
+func (w *writer) pending(c change, s *space) string {
+	if c.columns == nil {
+		return w.isTheirs(c.key.Name, s)
+	}
+	tests := make([]string, len(c.columns))
+	for i, column := range c.columns {
+		tests[i] = w.name(column.Name) + " is not null"
+	}
+	return fmt.Sprintf("(%s and (%s))", w.isTheirs(c.key.Name, s), strings.Join(tests, " or "))
+}
+
+// count returns a query for the number of rows that meet any of the conditions.
+func (w *writer) count(r *facts.Relation, as string, conditions []string) string {
+	return w.query(fmt.Sprintf("%s as table_name, count(*) as %s", sqltext.String(w.dialect, r.Name), as), r, conditions)
+}
+
+func (w *writer) query(items string, r *facts.Relation, conditions []string) string {
+	return fmt.Sprintf("select %s from %s\nwhere %s", items, w.table(r), strings.Join(conditions, "\n   or "))
+}
