@@ -53,7 +53,7 @@ func (t *ties) followJoins(project *facts.Project, ledger *inventory.Ledger) {
 			why = "is one of several that are named for the subject, so some may name other people"
 		}
 		switch {
-		case !isRaw(r) || r == t.subject.Relation || len(ledger.In(r)) == 0:
+		case !isRaw(r) || sameTable(r, t.subject.Relation) || len(ledger.In(r)) == 0:
 		case why != "":
 			t.doubts[r] = append(t.doubts[r], doubt{ref.Name, why})
 		default:
@@ -114,12 +114,15 @@ type lineage struct {
 }
 
 func (l lineage) roots(ref inventory.Ref) []inventory.Ref {
+	if ref.Name == l.subject.Name && sameTable(ref.Relation, l.subject.Relation) {
+		return []inventory.Ref{l.subject}
+	}
 	roots, done := l.found[ref]
 	if done {
 		return roots
 	}
 	l.found[ref] = []inventory.Ref{ref} // for a cycle to find
-	if sources := copiedFrom(ref); len(sources) > 0 && ref != l.subject {
+	if sources := copiedFrom(ref); len(sources) > 0 {
 		for _, source := range sources {
 			for _, root := range l.roots(source) {
 				if !slices.Contains(roots, root) {

@@ -3,6 +3,7 @@ package erase
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -35,15 +36,34 @@ func (p *planner) rebuild(treatments []*treatment) {
 			p.say("A full refresh loses the rows that a model's sources no longer have, and dbt skips it for a model with full_refresh set to false.")
 			line += " --full-refresh"
 		}
-		p.add(command(line + " --select " + joinMapped(names(models[folder]), " ", shellWord)))
+		p.add(command(line + " --select " + strings.Join(p.selectors(folder, models[folder]), " ")))
 	}
 	if len(others) > 0 {
 		p.add(others)
 	}
 }
 
+// selectors returns the words that make dbt select just these models. A bare name
+// also selects a folder of that name, whose models must not be refreshed.
+func (p *planner) selectors(folder string, models []*treatment) []string {
+	folders := map[string]bool{}
+	for _, r := range p.Relations {
+		for name := range strings.SplitSeq(path.Dir(r.Location.Path()), "/") {
+			folders[name] = true
+		}
+	}
+	words := names(models)
+	for i, t := range models {
+		if folders[t.Name] {
+			words[i] = "path:" + strings.TrimPrefix(t.Location.Path(), folder+"/")
+		}
+		words[i] = shellWord(words[i])
+	}
+	return words
+}
+
 func shellWord(text string) string {
-	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_./-") == "" {
+	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_./-:") == "" {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -207,7 +207,9 @@ func (p *planner) changes(treatments []*treatment) (script statements) {
 			if i := slices.IndexFunc(c.columns, func(column *facts.Column) bool { return column.NotNull }); i >= 0 {
 				note = c.columns[i].Name + " is declared not null: set a placeholder, or relax that."
 			}
-			script = append(script, statement{note, p.sql.apply(c, p.ties.of(c.key).space)})
+			if s := (statement{note, p.sql.apply(c, p.ties.of(c.key).space)}); !slices.Contains(script, s) {
+				script = append(script, s)
+			}
 		}
 	}
 	return script

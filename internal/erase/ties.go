@@ -32,10 +32,11 @@ type doubt struct{ column, why string }
 
 // ties knows which columns lead to the subject.
 type ties struct {
-	subject inventory.Ref
-	own     *space
-	redact  config.Patterns
-	known   map[inventory.Ref]tie
+	relations []*facts.Relation
+	subject   inventory.Ref
+	own       *space
+	redact    config.Patterns
+	known     map[inventory.Ref]tie
 	// owned holds the keys that mark a raw table's rows as the subject's.
 	owned   map[*facts.Relation][]string
 	doubts  map[*facts.Relation][]doubt
@@ -44,14 +45,14 @@ type ties struct {
 
 func findTies(project *facts.Project, ledger *inventory.Ledger, subject inventory.Ref, links []inventory.Ref, redact config.Patterns) *ties {
 	t := &ties{
-		subject: subject, own: &space{}, redact: redact, known: map[inventory.Ref]tie{},
+		relations: project.Relations, subject: subject, own: &space{}, redact: redact, known: map[inventory.Ref]tie{},
 		owned: map[*facts.Relation][]string{}, doubts: map[*facts.Relation][]doubt{},
 	}
 	t.claim(subject, t.own)
 	for _, link := range links {
 		t.claim(link, t.own)
 	}
-	t.claimProfiles(project.Relations)
+	t.claimProfiles()
 	t.followJoins(project, ledger)
 	for _, r := range project.Relations {
 		t.claimRows(r)
@@ -68,12 +69,21 @@ func findTies(project *facts.Project, ledger *inventory.Ledger, subject inventor
 
 // claim records that a raw table's rows are the subject's where a column holds their key.
 func (t *ties) claim(key inventory.Ref, s *space) {
-	if r := key.Relation; !slices.Contains(t.owned[r], key.Name) && r.Identifier != "" {
-		t.known[key], t.owned[r] = tie{s, !t.redacts(r)}, append(t.owned[r], key.Name)
+	for _, r := range t.relations {
+		if sameTable(r, key.Relation) && !slices.Contains(t.owned[r], key.Name) && r.Identifier != "" {
+			t.known[inventory.Ref{Relation: r, Name: key.Name}], t.owned[r] = tie{s, !t.redacts(r)}, append(t.owned[r], key.Name)
+		}
 	}
 }
 
-func (t *ties) redacts(r *facts.Relation) bool { return t.redact.Match(r.Names()...) }
+// sameTable allows for two dbt projects that each declare one table as a source.
+func sameTable(r, s *facts.Relation) bool {
+	return r == s || isRaw(r) && isRaw(s) && r.Database != "" && r.Schema != "" && strings.EqualFold(r.QualifiedName(), s.QualifiedName())
+}
+
+func (t *ties) redacts(r *facts.Relation) bool {
+	return len(t.redact) > 0 && slices.ContainsFunc(t.relations, func(s *facts.Relation) bool { return sameTable(r, s) && t.redact.Match(s.Names()...) })
+}
 
 // claimRows makes a space of the keys of the subject's rows in a raw table, such as
 // their orders, by which those rows are found downstream.
@@ -88,14 +98,14 @@ func (t *ties) claimRows(r *facts.Relation) {
 }
 
 // claimProfiles ties the tables of Segment's Profiles Sync, whose keys are documented.
-func (t *ties) claimProfiles(relations []*facts.Relation) {
+func (t *ties) claimProfiles() {
 	home := t.subject.Relation
 	if t.subject.Name != personal.ProfileKey {
 		return
 	}
 	var updates []*facts.Relation
 	var merged *space
-	for _, r := range relations {
+	for _, r := range t.relations {
 		columns := personal.ProfilesColumns(strings.ToLower(r.Identifier))
 		if !isRaw(r) || len(columns) == 0 || !sameSchema(r, home) {
 			continue
