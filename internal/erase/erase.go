@@ -61,7 +61,7 @@ func New(project Project, request Request) (*Plan, error) {
 	}
 	var links []inventory.Ref
 	for _, link := range request.Links {
-		ref, err := findLink(project, link)
+		ref, err := findLink(project, ledger, link)
 		if err != nil {
 			return nil, fmt.Errorf("--link %s: %w", link, err)
 		}
@@ -91,18 +91,10 @@ func findSubject(project Project, ledger *inventory.Ledger, request Request) (in
 			return inventory.Ref{}, fmt.Errorf("no single column is known to be the key of %s: name the one that identifies a person with --key", table.Name)
 		}
 	}
-	subject, err := findColumn(table, key)
-	if err != nil {
-		return subject, err
-	}
-	class, _ := personal.ByName(subject.Name)
-	if h := ledger.Of(&facts.Column{Relation: table, Name: subject.Name}); class.Category != "" || h != nil && isIdentifier(h) {
-		return subject, fmt.Errorf("a match on %s could hit another person: look up the subject's stable key, and name its column with --key", subject)
-	}
-	return subject, nil
+	return findKey(table, key, ledger)
 }
 
-func findLink(project Project, link string) (inventory.Ref, error) {
+func findLink(project Project, ledger *inventory.Ledger, link string) (inventory.Ref, error) {
 	dot := strings.LastIndexByte(link, '.')
 	if dot < 0 || dot == len(link)-1 {
 		return inventory.Ref{}, errors.New("write TABLE.COLUMN")
@@ -111,7 +103,7 @@ func findLink(project Project, link string) (inventory.Ref, error) {
 	if err != nil {
 		return inventory.Ref{}, err
 	}
-	return findColumn(table, link[dot+1:])
+	return findKey(table, link[dot+1:], ledger)
 }
 
 // findTable returns the one raw table whose name ends with the given one.
@@ -161,7 +153,8 @@ func findTable(project Project, name string) (*facts.Relation, error) {
 	return nil, fmt.Errorf("no source table is named %q: tombcheck pii lists those with personal data", name)
 }
 
-func findColumn(table *facts.Relation, name string) (inventory.Ref, error) {
+// findKey returns a column that can tell one person from all others.
+func findKey(table *facts.Relation, name string, ledger *inventory.Ledger) (inventory.Ref, error) {
 	ref := inventory.Ref{Relation: table, Name: strings.ToLower(name)}
 	if table.Complete && table.Column(ref.Name) == nil {
 		var choices []string
@@ -169,6 +162,10 @@ func findColumn(table *facts.Relation, name string) (inventory.Ref, error) {
 			choices = append(choices, c.Name)
 		}
 		return ref, fmt.Errorf("%s has no column %q: %s", table.Name, name, suggest.Hint(name, choices))
+	}
+	_, named := personal.ByName(ref.Name)
+	if h := ledger.Of(&facts.Column{Relation: table, Name: ref.Name}); named || h != nil && isIdentifier(h) {
+		return ref, fmt.Errorf("a match on %s could hit another person: look up the subject's stable key, and use that", ref)
 	}
 	return ref, nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -54,6 +53,8 @@ type Change struct {
 	Column Column `json:"column"`
 
 	holder *Holder
+	// first is set if the holder had none of this category before.
+	first bool
 }
 
 // A Comparison is an inventory with its differences from an earlier one.
@@ -104,7 +105,10 @@ func (inv Inventory) Compare(earlier Inventory) Comparison {
 }
 
 func differences(h *Holder, before, after []Column) (changes []Change) {
-	note := func(effect Effect, c Column) { changes = append(changes, Change{effect, h.Name, h.Kind, c, h}) }
+	note := func(effect Effect, c Column) {
+		first := !slices.ContainsFunc(before, func(d Column) bool { return strings.EqualFold(c.Category, d.Category) })
+		changes = append(changes, Change{effect, h.Name, h.Kind, c, h, first})
+	}
 	find := func(columns []Column, c Column) int {
 		return slices.IndexFunc(columns, func(d Column) bool {
 			return strings.EqualFold(c.Name, d.Name) && strings.EqualFold(c.Category, d.Category)
@@ -137,41 +141,53 @@ func (c Comparison) Headlines() []string {
 	}
 	var lines []string
 	for _, effect := range []Effect{Added, Exposed, Pseudonymized, Removed} {
-		groups := map[[2]string][]*Holder{}
+		var sentences []sentence
+		holders := map[sentence][]*Holder{}
 		for _, change := range c.Changes {
-			if change.Effect != effect {
+			s := change.sentence()
+			if change.Effect != effect || slices.Contains(holders[s], change.holder) {
 				continue
 			}
-			group := [2]string{change.template(), change.Column.Category}
-			if !slices.Contains(groups[group], change.holder) {
-				groups[group] = append(groups[group], change.holder)
+			if holders[s] = append(holders[s], change.holder); len(holders[s]) == 1 {
+				sentences = append(sentences, s)
 			}
 		}
-		for _, group := range slices.SortedFunc(maps.Keys(groups), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
-			lines = append(lines, fmt.Sprintf(group[0], group[1], countHolders(groups[group])))
+		for _, s := range sentences {
+			lines = append(lines, s.start+" "+countHolders(holders[s], s.adjective)+".")
 		}
 	}
 	return lines
 }
 
-// template is a sentence about a category and some holders.
-func (c Change) template() string {
-	switch {
-	case c.Effect == Exposed:
-		return "This makes %s raw in %s."
-	case c.Effect == Pseudonymized:
-		return "This makes %s pseudonymous in %s."
-	case c.Effect == Removed:
-		return "This removes %s from %s."
-	case c.Column.State == Pseudonymous:
-		return "This copies pseudonymous %s into %s."
-	case c.Kind == Source || c.Kind == Seed:
-		return "This finds %s in %s."
+// A sentence tells of a change, up to the count of holders and with a word to go in that.
+type sentence struct{ start, adjective string }
+
+func (c Change) sentence() sentence {
+	data := c.Column.Category
+	if data == "personal" {
+		data = "personal data"
 	}
-	return "This copies %s into %s."
+	switch c.Effect {
+	case Exposed:
+		return sentence{start: "This makes " + data + " raw in"}
+	case Pseudonymized:
+		return sentence{start: "This makes " + data + " pseudonymous in"}
+	case Removed:
+		return sentence{start: "This removes " + data + " from"}
+	}
+	if c.Column.State == Pseudonymous {
+		data = "pseudonymous " + data
+	}
+	switch {
+	case !c.first:
+		return sentence{start: "This puts " + data + " in another column of"}
+	case c.Kind == Source || c.Kind == Seed:
+		return sentence{"This finds " + data + " in", "more "}
+	}
+	return sentence{"This copies " + data + " into", "more "}
 }
 
-func countHolders(holders []*Holder) string {
+func countHolders(holders []*Holder, adjective string) string {
 	counts := map[string]int{}
 	for _, h := range holders {
 		switch {
@@ -188,7 +204,7 @@ func countHolders(holders []*Holder) string {
 	var parts []string
 	for _, noun := range []string{"source", "table", "view", "BI query", "exposure"} {
 		if counts[noun] > 0 {
-			parts = append(parts, report.Count(counts[noun], noun))
+			parts = append(parts, report.Count(counts[noun], adjective+noun))
 		}
 	}
 	if last := len(parts) - 1; last > 0 {

@@ -107,7 +107,7 @@ func TestCompare(t *testing.T) {
 	now := build(t, map[string]string{"moved.sql": `create table a as select email as e, md5(phone) as phone from users where dob is null;
 		create table b as select e, e as f from a; create table c as select e from a; create view d as select e from a`})
 	want := []string{
-		"This copies email into 2 tables and 1 view.", "This makes email raw in 1 table.",
+		"This copies email into 2 more tables and 1 more view.", "This makes email raw in 1 table.",
 		"This makes phone pseudonymous in 1 table.", "This removes birth-date from 1 table.",
 	}
 	if got := now.Compare(earlier).Headlines(); !slices.Equal(got, want) {

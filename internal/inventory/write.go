@@ -18,9 +18,10 @@ const version = 1
 // Summary counts what the inventory lists, in a few sentences.
 func (inv Inventory) Summary() string {
 	var raw, all, keyless int
-	kinds := map[Kind]int{}
+	var outside []*Holder
 	for _, h := range inv.Holders {
-		if kinds[h.Kind]++; h.Kind == BI || h.Kind == Exposure {
+		if h.Kind == BI || h.Kind == Exposure {
+			outside = append(outside, h)
 			continue
 		}
 		for _, c := range h.Columns {
@@ -35,11 +36,10 @@ func (inv Inventory) Summary() string {
 	if len(inv.Holders) == 0 {
 		return "No column is known to hold personal data. Names and tags say which do, and pii.columns adds others." + inv.caveat()
 	}
-	relations := len(inv.Holders) - kinds[BI] - kinds[Exposure]
 	text := fmt.Sprintf("Personal data is in %s of %s: %d raw, %d pseudonymous, %d with no known key.",
-		report.Count(all, "column"), report.Count(relations, "relation"), raw, all-raw, keyless)
-	if relations < len(inv.Holders) {
-		text += fmt.Sprintf(" It reaches %s and %s.", report.Count(kinds[BI], "BI query"), report.Count(kinds[Exposure], "exposure"))
+		report.Count(all, "column"), report.Count(len(inv.Holders)-len(outside), "relation"), raw, all-raw, keyless)
+	if len(outside) > 0 {
+		text += " It reaches " + countHolders(outside, "") + "."
 	}
 	return text + inv.caveat()
 }
