@@ -54,6 +54,10 @@ func TestHolders(t *testing.T) {
 			"users_including_deleted": "select id from <app.users/>",
 			"b":                       "select id from <ref.users_including_deleted/>",
 		}, []string{"users_including_deleted kept expected", "b inherited expected"}},
+		{"one path is filtered and another is not", map[string]string{
+			"a": "select id from <app.users/> where not _fivetran_deleted union all select id from <app.users/>",
+			"b": "select id from <ref.a/>",
+		}, []string{"applied in a", "a lost", "b inherited"}},
 		{"a lookup", map[string]string{
 			"a": "select t.id, u.name from other.t left join <app.users/> u on u.id = t.user_id",
 		}, []string{"a lookup expected"}},

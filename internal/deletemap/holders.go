@@ -198,7 +198,11 @@ func (b *builder) inheritance(q *facts.Query) []holding {
 	var found []holding
 	for _, read := range q.Reads {
 		for _, h := range b.held[read.Relation] {
-			followed := slices.ContainsFunc(q.Flows, func(f *facts.Flow) bool { return f.Read == read && f.Marker == h.marker })
+			// Rows that were removed on one path can still come by another, which has no flow.
+			held := q.Target != nil && slices.Contains(q.Target.Holds, h.marker) && h.reason != Flagged
+			followed := slices.ContainsFunc(q.Flows, func(f *facts.Flow) bool {
+				return f.Read == read && f.Marker == h.marker && (f.Fate != facts.Removed || !held)
+			})
 			// Readers of a snapshot can leave its old versions out, which its own marker follows.
 			if followed && !h.unmarked || h.reason == Versioned && h.unmarked {
 				continue
