@@ -142,6 +142,7 @@ func (sc *scope) unqualified(name string) *plan.Expr {
 		known := s.known(name)
 		switch {
 		case known != nil && guess == nil:
+			known.Merged = slices.Contains(s.using, name)
 			return known
 		case known != nil:
 			guess.Column = plan.OneOf(name, []*plan.Column{guess.Column, known.Column})
@@ -219,7 +220,7 @@ func (sc *scope) possible(name string) *plan.Expr {
 			}
 		}
 		if len(targets) > 1 && slices.Contains(sc.using, name) {
-			return &plan.Expr{Op: plan.Ref, Name: name, Column: plan.Merge(name, columns[:1]), Targets: targets}
+			return &plan.Expr{Op: plan.Ref, Name: name, Column: plan.Merge(name, columns[:1]), Targets: targets, Merged: true}
 		}
 		if len(targets) > 0 {
 			return &plan.Expr{Op: plan.Ref, Name: name, Column: plan.OneOf(name, columns), Targets: targets}

@@ -34,7 +34,7 @@ func (l *lowering) selectBlock(s *ast.Select, q *ast.Query, outer *scope) *plan.
 		return l.value(e, sc)
 	}
 	for _, e := range s.GroupBy {
-		sel.GroupBy = append(sel.GroupBy, key(e))
+		sel.GroupBy, sel.Subtotals = append(sel.GroupBy, key(e)), sel.Subtotals || addsSubtotals(e)
 	}
 	if s.GroupByAll {
 		sel.GroupBy = plainItems(sel.Items)
@@ -53,6 +53,11 @@ func (l *lowering) selectBlock(s *ast.Select, q *ast.Query, outer *scope) *plan.
 		window.Picks, sel.DistinctOn = true, window
 	}
 	return sel
+}
+
+func addsSubtotals(key ast.Expr) bool {
+	call, ok := key.(*ast.Call)
+	return ok && slices.Contains([]string{"rollup", "cube", "grouping sets"}, fold(call.Name.Last()))
 }
 
 // allowsAliasReuse reports whether WHERE and later select items can use an alias.

@@ -167,7 +167,7 @@ func (v *view) project() trace {
 		c.blamed = v.isBlamed(item.Expr)
 		c.blamed = v.judgeConditionals(item.Expr, false) || c.blamed
 		for i := range c.values {
-			c.values[i] = v.eval(i, item.Expr)
+			c.values[i] = v.output(i, item.Expr)
 		}
 		t.carriers, t.named = append(t.carriers, c), t.named || !v.block.stmt.Unit.Menu
 	}

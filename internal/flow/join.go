@@ -123,13 +123,14 @@ func (b *block) unmatched(r *plan.Range, join *plan.From) (ev *logic.Evaluator, 
 	}
 	fresh := func() *logic.Evaluator {
 		return &logic.Evaluator{Column: func(ref *plan.Expr) logic.Value {
-			if len(ref.Targets) > 0 && !slices.ContainsFunc(ref.Targets, func(t *plan.Range) bool { return !slices.Contains(nulls, t) }) {
+			if len(ref.Targets) > 0 && !ref.Merged && !slices.ContainsFunc(ref.Targets, func(t *plan.Range) bool { return !slices.Contains(nulls, t) }) {
 				return logic.Null()
 			}
 			return logic.Any()
 		}}
 	}
 	for _, later := range b.joins[slices.Index(b.joins, join)+1:] {
+		dropped = dropped && !pads(later, r)
 		if later.On == nil || fresh().Eval(later.On).MayHold() {
 			continue
 		}
@@ -141,6 +142,15 @@ func (b *block) unmatched(r *plan.Range, join *plan.From) (ev *logic.Evaluator, 
 		}
 	}
 	return fresh(), dropped
+}
+
+// pads reports whether a join can fill a range with NULLs.
+func pads(join *plan.From, r *plan.Range) bool {
+	left, right := join.Kind == ast.RightJoin, join.Kind == ast.LeftJoin
+	if join.Kind == ast.FullJoin {
+		left, right = true, true
+	}
+	return left && slices.Contains(join.Left.Ranges(), r) || right && slices.Contains(join.Right.Ranges(), r)
 }
 
 // settleOuterJoins finds the outer joins that WHERE turns into inner or anti joins.

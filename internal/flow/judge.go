@@ -54,7 +54,7 @@ func (v *view) newTest(cond, atom *plan.Expr, clause facts.Clause) *facts.Test {
 		Arrives: v.states(), Optional: v.states().Has(facts.Padded),
 	}
 	for c := range v.cases() {
-		if v.eval(c, cond).MayHold() {
+		if v.passes(c, cond, clause) {
 			test.Passes |= v.stateOf(c)
 		}
 	}

@@ -78,6 +78,23 @@ func (v *view) isBlamed(e *plan.Expr) (blamed bool) {
 // eval returns the values of an expression for the rows of one case.
 func (v *view) eval(c int, e *plan.Expr) logic.Value { return v.evaluator(c, false).Eval(e) }
 
+// output is like eval for an expression that is computed after grouping. A subtotal
+// sums up rows of every case, and its keys do not show which.
+func (v *view) output(c int, e *plan.Expr) logic.Value {
+	if v.block.sel.Subtotals {
+		return v.eval(c, e).Union(logic.Any())
+	}
+	return v.eval(c, e)
+}
+
+// passes reports whether the rows of one case can pass a condition in a clause.
+func (v *view) passes(c int, cond *plan.Expr, clause facts.Clause) bool {
+	if clause == facts.Having || clause == facts.Qualify {
+		return v.output(c, cond).MayHold()
+	}
+	return v.eval(c, cond).MayHold()
+}
+
 // alone is like eval for a row that is alone in its group.
 func (v *view) alone(c int, e *plan.Expr) logic.Value { return v.evaluator(c, true).Eval(e) }
 
@@ -91,7 +108,7 @@ func (v *view) evaluator(c int, alone bool) *logic.Evaluator {
 	}
 	if v.evaluators[i] == nil {
 		v.evaluators[i] = &logic.Evaluator{Field: v.marker.Field, OneRowGroups: alone, Column: func(ref *plan.Expr) logic.Value {
-			if carrier := v.carrierOf(ref); carrier != nil {
+			if carrier := v.carrierOf(ref); carrier != nil && (!ref.Merged || v.stateOf(c) != facts.Padded) {
 				return carrier.values[c]
 			}
 			return logic.Any()
@@ -106,7 +123,7 @@ func (v *view) filter(cond *plan.Expr, clause facts.Clause) {
 	if test == nil {
 		return
 	}
-	v.drop(test, func(c int) bool { return !v.eval(c, cond).MayHold() })
+	v.drop(test, func(c int) bool { return !v.passes(c, cond, clause) })
 }
 
 // drop removes the cases that a test rejects.

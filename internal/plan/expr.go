@@ -49,6 +49,9 @@ type Expr struct {
 	Strict bool
 	// Bracketed is set if the expression stands in brackets of its own.
 	Bracketed bool
+	// Merged is set for a Ref that names a column of USING with no qualifier. Where its
+	// own range found no match, it has the other side's value and not NULL.
+	Merged bool
 	// Implied is set for a comparison that is not written as one, such as each
 	// WHEN of a simple CASE. Its span is not an expression.
 	Implied  bool

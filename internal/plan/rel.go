@@ -52,8 +52,10 @@ type Select struct {
 	FromEnd int
 	Where   *Expr
 	// Grouped is set if it has GROUP BY or an aggregate.
-	Grouped    bool
-	GroupBy    []*Expr
+	Grouped bool
+	GroupBy []*Expr
+	// Subtotals is set if ROLLUP, CUBE or GROUPING SETS add rows whose keys are NULL.
+	Subtotals  bool
 	Having     *Expr
 	Qualify    *Expr
 	Distinct   bool
