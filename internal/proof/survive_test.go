@@ -1,0 +1,164 @@
+//go:build cgo
+
+package proof
+
+import (
+	"flag"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first generated program")
+	programs  = flag.Int("programs", 2000, "how many programs to generate; a fifth as many with -short")
+)
+
+const gone = facts.Deleted | facts.Superseded
+
+// A claim is the analysis's word that, of the states that a marker's rows are in,
+// only some can be in a view.
+type claim struct {
+	source  string // the fact that makes it
+	marker  string
+	about   facts.States
+	allowed facts.States
+}
+
+// A tally counts states of markers in views, by what the analysis said of them.
+type tally struct{ ruledOut, allowed, seen int }
+
+func TestRuledOutRowsNeverSurvive(t *testing.T) {
+	db, tables := newEngine(t), markedTables()
+	// The plain meaning of a query is the reference. Some of these also trip the optimizer's assertions.
+	db.exec("pragma disable_optimizer")
+	random := rand.New(rand.NewPCG(0, 0))
+	var schema string
+	stored := map[string]facts.States{}
+	for _, table := range tables {
+		schema += table.ddl()
+		db.exec(table.ddl() + table.insert(random))
+		for marker, states := range db.survivors(table.name) {
+			stored[marker] = states
+		}
+	}
+
+	count := *programs
+	if testing.Short() {
+		count = max(count/5, 1)
+	}
+	tallies := map[string]*tally{"Flow.States": {}, "Relation.Holds": {}, "Test.Passes": {}, "Test.Arrives": {}}
+	failures := 0
+	for seed := *firstSeed; seed < *firstSeed+uint64(count) && failures < 5; seed++ {
+		views := generate(seed, tables)
+		var program string
+		for _, v := range views {
+			program += "create or replace view " + v.name + " as\n" + v.sql + ";\n"
+		}
+		db.exec(program)
+		project := analyse(t, fstest.MapFS{
+			config.FileName: {Data: []byte(settings)}, "program.sql": {Data: []byte(schema + program)},
+		}).Project
+		var refuted string
+		for _, v := range views {
+			survivors := db.survivors(v.name)
+			i := slices.IndexFunc(project.Relations, func(r *facts.Relation) bool { return r.Name == v.name })
+			for _, c := range claimsOf(project.Relations[i], v.markers) {
+				if wrong := survivors[c.marker] & c.about &^ c.allowed; wrong != 0 {
+					refuted += fmt.Sprintf("%s rules out %s rows of %s in %s\n", c.source, describe(wrong), c.marker, v.name)
+				}
+				// Only a state that the table has can be ruled out in earnest.
+				tallies[c.source].add(stored[c.marker]&c.about, c.allowed, survivors[c.marker])
+			}
+		}
+		if refuted != "" {
+			failures++
+			t.Errorf("seed %d: DuckDB returns rows that cannot survive:\n%s%s", seed, refuted, program)
+		}
+	}
+
+	for source, n := range tallies {
+		t.Logf("%s: %d states ruled out; %d allowed, of which DuckDB returned %d", source, n.ruledOut, n.allowed, n.seen)
+		// An analysis that ruled nothing out would pass, and so would queries that returned nothing.
+		if count >= 100 && failures == 0 && (n.ruledOut < count/10 || n.seen < n.allowed/4) {
+			t.Errorf("%s: the programs no longer put it to the test", source)
+		}
+	}
+}
+
+func (n *tally) add(stored, allowed, seen facts.States) {
+	n.ruledOut += bits.OnesCount8(uint8(stored &^ allowed))
+	n.allowed += bits.OnesCount8(uint8(stored & allowed))
+	n.seen += bits.OnesCount8(uint8(stored & allowed & seen))
+}
+
+// claimsOf returns what the facts say of a view that reads some markers.
+func claimsOf(r *facts.Relation, markers []string) []claim {
+	name := func(m *facts.Marker) string { return m.Table.Name + "." + m.Column }
+	var claims []claim
+	paths := map[string]int{}
+	for _, marker := range markers {
+		if paths[marker]++; paths[marker] > 1 {
+			continue
+		}
+		c := claim{"Relation.Holds", marker, gone, 0}
+		if slices.ContainsFunc(r.Holds, func(m *facts.Marker) bool { return name(m) == marker }) {
+			c.allowed = gone
+		}
+		claims = append(claims, c)
+	}
+	// Flows and tests are about one path, and a trail does not say which a row took.
+	q := r.Writers[0]
+	for _, flow := range q.Flows {
+		if marker := name(flow.Marker); paths[marker] == 1 {
+			claims = append(claims, claim{"Flow.States", marker, ^facts.States(0), flow.States})
+		}
+	}
+	for _, test := range q.Tests {
+		marker := name(test.Marker)
+		if paths[marker] != 1 {
+			continue
+		}
+		// A later join can pad the rows again.
+		claims = append(claims, claim{"Test.Arrives", marker, ^facts.Padded, test.Arrives})
+		if test.Clause == facts.Where || test.Clause == facts.Having || test.Clause == facts.Qualify {
+			claims = append(claims, claim{"Test.Passes", marker, ^facts.Padded, test.Passes})
+		}
+	}
+	return claims
+}
+
+// survivors returns the states of each marker that the trails of a relation's rows show.
+func (e *engine) survivors(relation string) map[string]facts.States {
+	e.t.Helper()
+	states := map[string]facts.States{}
+	for _, trail := range e.rows("select trail from " + relation) {
+		for word := range strings.FieldsSeq(trail) {
+			marker, number, _ := strings.Cut(word, ":")
+			state, err := strconv.Atoi(number)
+			if err != nil {
+				e.t.Fatalf("%s has the trail %q", relation, trail)
+			}
+			states[marker] |= facts.States(state)
+		}
+	}
+	return states
+}
+
+func describe(states facts.States) string {
+	var names []string
+	for i, name := range []string{"live", "NULL-flag", "deleted", "superseded", "padded"} {
+		if states.Has(1 << i) {
+			names = append(names, name)
+		}
+	}
+	return fmt.Sprint(names)
+}
