@@ -36,7 +36,9 @@ func lossFinding(q *facts.Query, flow *facts.Flow) lint.Finding {
 		Help:     remedy(q, flow),
 		Cause:    "lost " + flow.Read.Relation.Name + " " + m.Column,
 	}
-	if len(flow.Carriers) > 0 && flow.Carriers[0].Starred {
+	if flow.Role == facts.Decides {
+		f.Message = fmt.Sprintf("%s treats deleted rows of %s as live ones", subject(q), m.Table.Name)
+	} else if len(flow.Carriers) > 0 && flow.Carriers[0].Starred {
 		f.Message = fmt.Sprintf("deleted rows of %s reach %s, where only * shows their marker and nothing tests it", m.Table.Name, subject(q))
 	}
 	switch {

@@ -159,6 +159,7 @@ func (v *view) project() trace {
 		return t
 	}
 	t.carriers = nil
+	earlier := len(v.block.Tests)
 	for _, item := range sel.Items {
 		if !v.touches(item.Expr) {
 			continue
@@ -171,6 +172,7 @@ func (v *view) project() trace {
 		}
 		t.carriers, t.named = append(t.carriers, c), t.named || !v.block.stmt.Unit.Menu
 	}
+	excuseNullCounts(v.block.Tests[earlier:])
 	t.tested = v.tested
 	for _, star := range sel.Stars {
 		for _, c := range v.carriers {

@@ -45,7 +45,7 @@ func (q *query) outputColumns() []column {
 		if plan.Unnamed(name) {
 			name = ""
 		}
-		starred := c.Expr == nil && len(c.AnyOf) == 0 || strings.HasSuffix(q.text(span), "*")
+		starred := c.Expr == nil && len(c.AnyOf) == 0 || isStar(q.text(span))
 		columns = append(columns, q.newColumn(&facts.Column{Name: name, Location: site, Starred: starred}, q.target, q.columnLineage(c)))
 	}
 	for _, f := range shape.Fields {
@@ -63,6 +63,12 @@ func (q *query) outputColumns() []column {
 		}
 	}
 	return columns
+}
+
+// isStar reports whether a select item is a star, with or without EXCEPT and its kin.
+func isStar(item string) bool {
+	qualifier, _, found := strings.Cut(item, "*")
+	return found && (qualifier == "" || strings.HasSuffix(qualifier, ".") && !strings.Contains(qualifier, "("))
 }
 
 // knownSources narrows a name that several stars could supply to those that do.

@@ -98,3 +98,22 @@ func rejoins(q *facts.Query, r *facts.Relation, m *facts.Marker) bool {
 func copiesKey(c *facts.Column, table *facts.Relation) bool {
 	return (c.Copy || c.Relation == table) && slices.ContainsFunc(c.Origins(), func(c *facts.Column) bool { return isKey(c, table) })
 }
+
+// excuseNullCounts takes a select list's test for a NULL flag as meant if another
+// of its tests reads the flag by its value, as a count of each state does.
+func excuseNullCounts(tests []*facts.Test) {
+	byValue := slices.ContainsFunc(tests, func(t *facts.Test) bool {
+		return t.Misreading == facts.ReadsRight && t.Passes.Has(facts.Live) != t.Passes.Has(gone)
+	})
+	apart := false
+	for _, t := range tests {
+		if byValue && t.Misreading == facts.NullTestOfFlag {
+			t.Misreading, apart = facts.ReadsRight, true
+		}
+	}
+	for _, t := range tests {
+		if apart {
+			t.DropsNull = 0
+		}
+	}
+}

@@ -75,7 +75,7 @@ func (s *search) gather(earlier []*facts.Marker) {
 		switch {
 		case t.Complete && t.Declared(name) == nil && !m.Sure:
 		case m.Sure:
-			s.columns[name] = proof{facts.Proven, m.Location, "a query names it here"}
+			s.columns[name] = proof{facts.Proven, m.Location, NamedByQuery}
 		default:
 			s.columns[name] = proof{facts.Possible, m.Location, "a query may name it here"}
 		}
@@ -318,3 +318,6 @@ func (s *search) insert(m *Marker) {
 		s.markers[i] = m
 	}
 }
+
+// NamedByQuery is the reason of a marker that has no better proof.
+const NamedByQuery = "a query names it here"

@@ -50,15 +50,6 @@ func Loaders() []string {
 	return names
 }
 
-// Sources returns where the entry for each known marker column was checked.
-func Sources() map[string]string {
-	sources := map[string]string{}
-	for _, w := range writers {
-		sources[w.column] = w.source
-	}
-	return sources
-}
-
 func (w *writer) hasCompanion(column string) bool {
 	return column != w.column && slices.ContainsFunc(w.companions, func(companion string) bool {
 		prefix, open := strings.CutSuffix(companion, "*")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/marker"
 	"github.com/tombcheck/tombcheck/internal/ordered"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -18,16 +19,13 @@ type Entry struct {
 	table *facts.Relation
 }
 
-// namedByQuery is the reason of a marker that has no better proof.
-const namedByQuery = "a query names it here"
-
 // queryProven returns an entry for each table with markers that only queries prove.
 func queryProven(project *facts.Project, settings *config.Config) []Entry {
 	var entries []Entry
 	for _, r := range project.Relations {
 		var columns []string
 		for _, m := range r.Markers {
-			if m.Reason == namedByQuery && m.Proof == facts.Proven && !settings.Excludes(m.Evidence.Path()) {
+			if m.Reason == marker.NamedByQuery && m.Proof == facts.Proven && !settings.Excludes(m.Evidence.Path()) {
 				columns = append(columns, setting(m))
 			}
 		}
