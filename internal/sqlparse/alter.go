@@ -109,12 +109,8 @@ func (p *parser) atTableProperty() bool {
 }
 
 func (p *parser) addColumns() []ast.AlterAction {
-	var actions []ast.AlterAction
 	if !p.acceptAny("column", "columns") && p.atTableProperty() {
-		for _, name := range p.constraint() {
-			actions = append(actions, ast.AlterAction{Verb: ast.SetNotNull, Column: ast.ColumnDef{Span: name.Span, Name: name, NotNull: true, PrimaryKey: true}})
-		}
-		return actions
+		return AddKey(p.constraint())
 	}
 	p.acceptWords("if", "not", "exists")
 	var added ast.CreateTable
@@ -123,8 +119,23 @@ func (p *parser) addColumns() []ast.AlterAction {
 	} else {
 		added.Columns = []ast.ColumnDef{p.columnDef()}
 	}
-	for _, column := range added.Columns {
+	return AddColumns(added.Columns)
+}
+
+// AddColumns returns the actions that add the columns.
+func AddColumns(columns []ast.ColumnDef) []ast.AlterAction {
+	var actions []ast.AlterAction
+	for _, column := range columns {
 		actions = append(actions, ast.AlterAction{Verb: ast.AddColumn, Column: column})
+	}
+	return actions
+}
+
+// AddKey returns what ADD PRIMARY KEY does to its columns.
+func AddKey(key []ast.Ident) []ast.AlterAction {
+	var actions []ast.AlterAction
+	for _, name := range key {
+		actions = append(actions, ast.AlterAction{Verb: ast.SetNotNull, Column: ast.ColumnDef{Span: name.Span, Name: name, NotNull: true, PrimaryKey: true}})
 	}
 	return actions
 }

@@ -223,7 +223,7 @@ func (p *parser) tableArgument() ast.Expr {
 		query = p.parenQuery()
 	} else {
 		from := p.tablePrimary()
-		query = queryOf(selectAll(from, from.Pos()))
+		query = QueryOf(SelectAll(from, from.Pos()))
 	}
 	return &ast.Subquery{Span: p.span(start), Kind: ast.Array, Query: query}
 }

@@ -11,7 +11,7 @@ func (p *parser) update(m mark, with []*ast.CTE) ast.Stmt {
 	update := &ast.Update{With: with, Table: p.target()}
 	if p.at(",") || p.atJoin() {
 		update.From = p.joins(update.Table, start, true)
-		update.Table = referenceTo(update.Table)
+		update.Table = ReferenceTo(update.Table)
 	}
 	if p.accept("from") {
 		update.From = p.from()
@@ -30,8 +30,8 @@ func (p *parser) update(m mark, with []*ast.CTE) ast.Stmt {
 	return update
 }
 
-// referenceTo returns a mention of a table that a join defines.
-func referenceTo(table *ast.Table) *ast.Table {
+// ReferenceTo returns a mention of a table that a join defines.
+func ReferenceTo(table *ast.Table) *ast.Table {
 	if alias := table.Alias.Name; alias.Name != "" {
 		return &ast.Table{Span: alias.Span, Name: ast.Name{Span: alias.Span, Parts: []ast.Ident{alias}}}
 	}
@@ -44,7 +44,7 @@ func (p *parser) rowFilter(m mark) ast.Expr {
 	var terms []ast.Expr
 	start := p.pos
 	if p.acceptWords("where", "current", "of") {
-		name := builtinName("current of", p.span(start))
+		name := BuiltinName("current of", p.span(start))
 		p.accept("global")
 		p.ident()
 		terms = append(terms, &ast.Call{Span: p.span(start), Name: name})
@@ -62,7 +62,7 @@ func (p *parser) rowFilter(m mark) ast.Expr {
 	if len(terms) == 0 {
 		return nil
 	}
-	return balance("and", terms)
+	return Balance("and", terms)
 }
 
 func (p *parser) assignments() []ast.Assignment {
@@ -102,6 +102,11 @@ func (p *parser) assign(columns []ast.Name) []ast.Assignment {
 		}
 		value = p.expr()
 	}
+	return Assign(columns, value)
+}
+
+// Assign gives each column its part of a row, or else the whole value.
+func Assign(columns []ast.Name, value ast.Expr) []ast.Assignment {
 	row, _ := value.(*ast.Call)
 	set := make([]ast.Assignment, len(columns))
 	for i, column := range columns {
@@ -131,11 +136,11 @@ func (p *parser) delete(m mark, with []*ast.CTE) ast.Stmt {
 	del.Where = p.rowFilter(m)
 	del.Returning = append(del.Returning, p.returning()...)
 	del.Span = p.span(m.pos)
-	return deleteEach(del, targets)
+	return DeleteEach(del, targets)
 }
 
-// deleteEach applies one DELETE to each of its tables.
-func deleteEach(template ast.Delete, tables []*ast.Table) ast.Stmt {
+// DeleteEach applies one DELETE to each of its tables.
+func DeleteEach(template ast.Delete, tables []*ast.Table) ast.Stmt {
 	block := &ast.Block{Span: template.Span}
 	for _, table := range tables {
 		del := template
@@ -167,7 +172,7 @@ func (p *parser) truncate() ast.Stmt {
 	if p.peek(1) == "(" && p.acceptAny("partition", "with") {
 		p.skip()
 	}
-	return deleteEach(ast.Delete{Span: p.span(start)}, tables)
+	return DeleteEach(ast.Delete{Span: p.span(start)}, tables)
 }
 
 func (p *parser) merge(start int, with []*ast.CTE) ast.Stmt {
@@ -260,15 +265,20 @@ func (p *parser) mergeInsert(action *ast.MergeAction) {
 	switch {
 	case p.acceptWords("default", "values"):
 	case p.accept("values"):
-		for i, value := range p.row() {
-			assignment := ast.Assignment{Value: value}
-			if i < len(columns) {
-				assignment.Column = columns[i]
-			}
-			action.Set = append(action.Set, assignment)
-		}
+		action.Set = Pair(columns, p.row())
 	default:
 		action.All = true
 		p.allColumns()
 	}
+}
+
+// Pair gives each value the column at its position, if one is listed.
+func Pair(columns []ast.Name, values []ast.Expr) []ast.Assignment {
+	set := make([]ast.Assignment, len(values))
+	for i, value := range values {
+		if set[i].Value = value; i < len(columns) {
+			set[i].Column = columns[i]
+		}
+	}
+	return set
 }

@@ -172,7 +172,7 @@ func (p *parser) clientCommand() ast.Stmt {
 	start := p.pos
 	verb := strings.Fields(p.text)[0]
 	if p.next(); verb == `\gexec` {
-		return p.unknown(start, start, dynamicReason)
+		return p.unknown(start, start, DynamicReason)
 	}
 	return &ast.Command{Span: p.span(start), Verb: verb}
 }
@@ -237,7 +237,7 @@ func (p *parser) explain() ast.Stmt {
 	case p.textAt(start) == "summarize":
 		p.accept("table")
 		from := p.tablePrimary()
-		return p.enclosing(start, queryOf(selectAll(from, from.Pos())))
+		return p.enclosing(start, QueryOf(SelectAll(from, from.Pos())))
 	case p.textAt(start) == "explain" && p.peekKind(1) > tokEnd && p.peek(1) != ".":
 		return p.enclosing(start, p.nestedStatement())
 	}
@@ -278,10 +278,10 @@ func (p *parser) copyStatement() ast.Stmt {
 func (p *parser) copiedTable() *ast.Query {
 	start := p.pos
 	name := p.tableName()
-	s := selectAll(&ast.Table{Span: name.Span, Name: name}, name.Span)
+	s := SelectAll(&ast.Table{Span: name.Span, Name: name}, name.Span)
 	if p.at("(") {
 		s.Items = parenList(p, (*parser).aliased)
 		s.Span = p.span(start)
 	}
-	return queryOf(s)
+	return QueryOf(s)
 }

@@ -151,7 +151,7 @@ func (p *parser) createView(start int, mods modifiers) ast.Stmt {
 			for _, column := range declared.Columns {
 				view.Columns = append(view.Columns, column.Name)
 			}
-		case p.atWords("as", "replica"), p.at("using"), p.at("clone"):
+		case p.atWords("as", "replica"), p.at("using") && p.find("as") == 0, p.at("clone"):
 			return p.commandRest(start)
 		default:
 			p.skipOption()
@@ -190,10 +190,11 @@ func (p *parser) tableElements(table *ast.CreateTable) {
 		}
 	}
 	p.expect(")")
-	markKey(table.Columns, key)
+	MarkKey(table.Columns, key)
 }
 
-func markKey(columns []ast.ColumnDef, key []ast.Ident) {
+// MarkKey marks the columns that a PRIMARY KEY constraint names.
+func MarkKey(columns []ast.ColumnDef, key []ast.Ident) {
 	for i, column := range columns {
 		if slices.ContainsFunc(key, func(id ast.Ident) bool { return strings.EqualFold(id.Name, column.Name.Name) }) {
 			columns[i].PrimaryKey = true

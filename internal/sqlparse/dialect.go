@@ -16,6 +16,7 @@ const (
 	hashComments                          // # comment
 	slashComments                         // // comment
 	nestedComments                        // /* /* */ */
+	versionComments                       // /*!50001 text */ is run
 	stagePaths                            // @stage/folder/*.csv
 	extensionOperators                    // those of pg_trgm, pgvector and PostGIS, such as <+>
 	guessing                              // no dialect is known: decide by context
@@ -27,6 +28,8 @@ const (
 	logicalSymbols    // || is OR and && is AND
 	factorials        // 5!
 	computedIntervals // INTERVAL -a * b DAY
+	anyTypeLiterals   // a string after any word is a literal of that type
+	userFunction      // USER is no column
 	unitLast          // date_trunc(value, unit)
 	typeFirst         // convert(type, value)
 
@@ -36,6 +39,7 @@ const (
 	prefixAliases // SELECT alias: value
 	equalsAliases // SELECT alias = value
 	emptySelects  // SELECT FROM t
+	looseCommas   // in a, b RIGHT JOIN c, the join is of b alone
 	namedValues   // VALUES (1) AS t(a), as a whole query
 
 	// Statements.
@@ -62,10 +66,11 @@ func syntaxOf(d ast.Dialect) syntax {
 	case ast.DuckDB:
 		return dollarQuotes | nestedComments | arrowLambdas | arrowFields | factorials | prefixAliases
 	case ast.MySQL:
-		return backslashEscapes | doubleQuoteStrings | hashComments |
-			arrowFields | logicalSymbols | computedIntervals | restatedColumns | bareBodies
+		return backslashEscapes | doubleQuoteStrings | hashComments | versionComments |
+			arrowFields | logicalSymbols | computedIntervals | looseCommas | restatedColumns | bareBodies
 	case ast.Postgres:
-		return dollarQuotes | nestedComments | extensionOperators | arrowFields | emptySelects | declareSections | quotedBodies
+		return dollarQuotes | nestedComments | extensionOperators |
+			arrowFields | anyTypeLiterals | userFunction | emptySelects | looseCommas | declareSections | quotedBodies
 	case ast.Redshift:
 		return backslashEscapes | dollarQuotes | bracketNames | hashNames | nestedComments |
 			arrowFields | typeFirst | nestedTables | declareSections | quotedBodies | sealedFunctions

@@ -8,6 +8,7 @@ type precedence uint8
 const (
 	precNone precedence = iota
 	precOr
+	precXor
 	precAnd
 	precNot
 	precCompare
@@ -119,13 +120,17 @@ func (p *parser) wordPrecedence() precedence {
 		if p.peekAny(1, "in", "between", "like", "ilike", "rlike", "regexp", "similar", "glob", "null") {
 			return precCompare
 		}
-	case "between", "like", "ilike", "rlike", "regexp", "glob", "overlaps", "xor":
+	case "between", "like", "ilike", "rlike", "regexp", "glob", "overlaps":
 		if p.startsOperand(1) || p.peekAny(1, "-", "+") || p.atAny("like", "between") {
 			return precCompare
 		}
 	case "similar", "member", "sounds":
 		if p.peekAny(1, "to", "of", "like") {
 			return precCompare
+		}
+	case "xor":
+		if p.startsOperand(1) || p.peekAny(1, "-", "+") {
+			return precXor
 		}
 	case "div", "mod":
 		if p.startsOperand(1) {
@@ -153,7 +158,9 @@ func (p *parser) operator() string {
 	case "!>":
 		return "<="
 	case "<=>":
-		return "is not distinct from"
+		if !p.has(extensionOperators) || p.trial { // in Postgres it is a distance
+			return "is not distinct from"
+		}
 	case "<", ">":
 		if p.at("=") || op == "<" && p.at(">") {
 			op += p.text // some engines allow a space inside the operator
@@ -180,12 +187,12 @@ func (p *parser) logical(first ast.Expr, prec precedence) ast.Expr {
 		p.next()
 		terms = append(terms, p.exprAbove(prec))
 	}
-	return balance(op, terms)
+	return Balance(op, terms)
 }
 
-// balance joins terms with an associative operator. A short run leans left, as
+// Balance joins terms with an associative operator. A short run leans left, as
 // it is read; a long one is halved, so that the tree stays shallow.
-func balance(op string, terms []ast.Expr) ast.Expr {
+func Balance(op string, terms []ast.Expr) ast.Expr {
 	const longestLean = 16
 	if len(terms) == 1 {
 		return terms[0]
@@ -194,7 +201,7 @@ func balance(op string, terms []ast.Expr) ast.Expr {
 	if len(terms) > longestLean {
 		split = len(terms) / 2
 	}
-	x, y := balance(op, terms[:split]), balance(op, terms[split:])
+	x, y := Balance(op, terms[:split]), Balance(op, terms[split:])
 	return &ast.Binary{Span: cover(x.Pos(), y.Pos()), Op: op, X: x, Y: y}
 }
 
@@ -251,7 +258,7 @@ func (p *parser) quantified(prec precedence) ast.Expr {
 		p.next()
 		return p.subquery(start, ast.Array)
 	case p.peek(1) == "unnest":
-		name := builtinName(p.text, p.take())
+		name := BuiltinName(p.text, p.take())
 		array := p.exprAbove(prec)
 		return &ast.Call{Span: p.span(start), Name: name, Args: []ast.Arg{{Value: array}}}
 	}
@@ -308,7 +315,7 @@ func (p *parser) prefixed() ast.Expr {
 		prec = precNot
 	case "!":
 		op = "not"
-	case "-", "+", "~", "@", "|/", "||/", "@@", "@-@", "**":
+	case "-", "+", "~", "@", "|/", "||/", "@@", "@-@", "**", "!!":
 	case "approximate":
 		if p.peekKind(1) != tokWord || p.peek(2) != "(" {
 			return p.postfixed()

@@ -69,10 +69,10 @@ func (p *parser) insertSource(insert *ast.Insert) {
 				insert.Columns, row = append(insert.Columns, a.Column.Parts[n-1]), append(row, a.Value)
 			}
 		}
-		insert.Source = queryOf(&ast.Values{Span: p.span(start), Rows: [][]ast.Expr{row}})
+		insert.Source = QueryOf(&ast.Values{Span: p.span(start), Rows: [][]ast.Expr{row}})
 	case p.atAny("exec", "execute"):
 		p.nestedStatement()
-		insert.Source = queryOf(p.unknown(start, start, "the rows that a procedure or dynamic SQL returns are not known"))
+		insert.Source = QueryOf(p.unknown(start, start, "the rows that a procedure or dynamic SQL returns are not known"))
 	default:
 		insert.Source = p.query()
 	}
@@ -96,16 +96,15 @@ func (p *parser) upsert(insert *ast.Insert) {
 		p.expect("update")
 		p.expect("set")
 		if insert.Upsert = p.assignments(); p.accept("where") {
-			start := p.pos
-			p.guard(insert.Upsert, p.condition(), start)
+			Guard(insert.Upsert, p.condition())
 		}
 	}
 }
 
-// guard makes assignments conditional, as CASE WHEN cond THEN value END.
-func (p *parser) guard(set []ast.Assignment, cond ast.Expr, start int) {
+// Guard makes assignments conditional, as CASE WHEN cond THEN value END.
+func Guard(set []ast.Assignment, cond ast.Expr) {
 	for i, a := range set {
-		set[i].Value = &ast.Case{Span: cover(a.Value.Pos(), p.span(start)), Whens: []ast.When{{Cond: cond, Then: a.Value}}}
+		set[i].Value = &ast.Case{Span: cover(a.Value.Pos(), cond.Pos()), Whens: []ast.When{{Cond: cond, Then: a.Value}}}
 	}
 }
 

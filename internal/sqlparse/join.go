@@ -26,6 +26,13 @@ func (p *parser) joins(left ast.TableExpr, start int, commas bool) ast.TableExpr
 			if p.atClause() && !p.at("lateral") {
 				return left
 			}
+			if p.has(looseCommas) {
+				next := p.pos
+				right := p.joins(p.tableFactor(), next, false)
+				left = CommaJoin(left, right, p.span(start), p.span(next).Start)
+				p.link()
+				continue
+			}
 			join.Right = p.tableFactor()
 		case p.acceptWords("lateral", "view"):
 			if p.accept("outer") {
@@ -39,6 +46,29 @@ func (p *parser) joins(left ast.TableExpr, start int, commas bool) ast.TableExpr
 		left = join
 		p.link()
 	}
+}
+
+// CommaJoin joins left to the joins that follow its comma, from offset next on,
+// where a comma binds less tightly than JOIN. It still joins from left to right
+// unless that would pad left with NULLs.
+func CommaJoin(left, right ast.TableExpr, whole ast.Span, next int) ast.TableExpr {
+	var chain []*ast.Join
+	for j, ok := right.(*ast.Join); ok && j.Start == next; j, ok = j.Left.(*ast.Join) {
+		if j.Kind == ast.RightJoin || j.Kind == ast.FullJoin {
+			chain = nil
+			break
+		}
+		chain = append(chain, j)
+	}
+	if chain == nil {
+		return &ast.Join{Span: whole, Kind: ast.CrossJoin, Left: left, Right: right}
+	}
+	for _, j := range chain {
+		j.Start = whole.Start
+	}
+	j := chain[len(chain)-1]
+	j.Left = &ast.Join{Span: ast.Span{Start: whole.Start, End: j.Left.Pos().End}, Kind: ast.CrossJoin, Left: left, Right: j.Left}
+	return right
 }
 
 // atJoin reports whether the words at the cursor lead to JOIN or APPLY.
@@ -146,7 +176,7 @@ func (p *parser) joinCondition(join *ast.Join) {
 		join.Using = p.identList()
 	}
 	if match != nil && join.On != nil {
-		join.On = balance("and", []ast.Expr{match, join.On})
+		join.On = Balance("and", []ast.Expr{match, join.On})
 	} else if match != nil {
 		join.On = match
 	}

@@ -52,7 +52,7 @@ func (p *parser) atQueryTail() bool {
 	case "order", "sort", "cluster", "distribute":
 		return p.peekAny(1, "by", "siblings") || p.at("order") && p.peekKind(1) <= tokEnd
 	case "limit", "offset", "returning":
-		return p.startsOperand(1) || p.peek(1) == "*" || p.peekKind(1) <= tokEnd
+		return p.startsOperand(1) && p.peek(1) != "match_condition" || p.peek(1) == "*" || p.peekKind(1) <= tokEnd
 	case "fetch":
 		return p.peekAny(1, "first", "next") || p.peekKind(1) == tokNumber || p.has(batches)
 	case "for":
@@ -80,6 +80,8 @@ func (p *parser) atNextStatement() bool {
 	switch p.text {
 	case "create":
 		return true
+	case "copy":
+		return p.toks[p.pos].startsLine && p.atCopyFromStdin()
 	case "insert", "merge":
 		return p.peekAny(1, "into", "overwrite") || p.has(batches) && p.peek(1) != "join"
 	case "delete":
@@ -90,6 +92,18 @@ func (p *parser) atNextStatement() bool {
 		return p.has(batches)
 	}
 	return p.has(batches) && p.atLabel()
+}
+
+// atCopyFromStdin tells COPY t FROM STDIN from a column named copy, with an alias.
+func (p *parser) atCopyFromStdin() bool {
+	i := p.pos + 2
+	for p.textAt(i) == "." {
+		i += 2
+	}
+	if p.textAt(i) == "(" {
+		i = p.after(i)
+	}
+	return p.textAt(i) == "from" && p.textAt(i+1) == "stdin"
 }
 
 // atLabel reports whether a label, name followed by a colon, starts a line here.

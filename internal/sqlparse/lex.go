@@ -45,6 +45,7 @@ type lexer struct {
 	statement  int    // the index of the current statement's first token
 	delimiter  string // set by DELIMITER
 	lineEnds   bool   // the statement ends with its line, as \copy does
+	inVersion  bool   // inside /*!50001 ... */
 	noCopyData bool   // no more COPY data follows, so there is no need to search again
 }
 
@@ -90,6 +91,7 @@ func (l *lexer) skipSpace() {
 				return
 			}
 			l.pos += width
+		case (c == '/' || c == '*') && l.has(versionComments) && l.skipVersionMark():
 		case c == '/' && l.byteAt(l.pos+1) == '*':
 			l.blockComment()
 		case l.atLineComment(c):
@@ -130,6 +132,23 @@ func (l *lexer) lineEnd(from int) int {
 		from++
 	}
 	return from
+}
+
+// skipVersionMark passes the start or the end of a comment whose text MySQL runs.
+// A mysqldump file has its views and triggers in such comments.
+func (l *lexer) skipVersionMark() bool {
+	const versionDigits = 5
+	rest := l.src[l.pos:]
+	if l.inVersion && strings.HasPrefix(rest, "*/") {
+		l.pos, l.inVersion = l.pos+len("*/"), false
+		return true
+	}
+	text, ok := strings.CutPrefix(rest, "/*!")
+	if !ok || len(text)-len(strings.TrimLeft(text, "0123456789")) != versionDigits {
+		return false
+	}
+	l.pos, l.inVersion = l.pos+len("/*!")+versionDigits, true
+	return true
 }
 
 func (l *lexer) blockComment() {
@@ -281,8 +300,8 @@ func isNumberSuffix(s string) bool {
 
 // symbolWidth returns the size of the operator that starts s.
 func (l *lexer) symbolWidth(s string) int {
-	if l.has(extensionOperators) && strings.IndexByte("<%&|", s[0]) >= 0 {
-		for _, op := range [...]string{"<<<->", "<->>>", "<<->>", "<<->", "<->>", "<<%", "%>>", "<+>", "<~>", "<%>", "&&&", "|=|", "%>"} {
+	if l.has(extensionOperators) && strings.IndexByte("<%&|!", s[0]) >= 0 {
+		for _, op := range [...]string{"<<<->", "<<#>>", "!!", "<->>>", "<<->>", "<<->", "<->>", "<<%", "%>>", "<+>", "<~>", "<%>", "&&&", "|=|", "%>"} {
 			if strings.HasPrefix(s, op) {
 				return len(op)
 			}

@@ -76,7 +76,7 @@ func (l *lexer) sigil(c byte) bool {
 		l.emit(tokParam, l.pathEnd(l.pos))
 	case c == '@' && (isLetter(next) || (isDigit(next) || next == '$' || next == '#') && l.has(batches)):
 		l.emit(tokParam, l.wordEnd(l.pos+1))
-	case c == '@' && next == '@' && isLetter(l.byteAt(l.pos+2)):
+	case c == '@' && next == '@' && isLetter(l.byteAt(l.pos+2)) && !l.has(extensionOperators):
 		l.emit(tokParam, l.wordEnd(l.pos+2))
 	case c == '#' && l.has(hashNames) && next == '#':
 		l.emit(tokWord, l.wordEnd(l.pos+2))

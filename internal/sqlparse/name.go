@@ -192,8 +192,8 @@ func (p *parser) computedName() ast.Name {
 	return ast.Name{Span: p.span(start), Parts: parts}
 }
 
-// builtinName names a call that the text spells without a function name.
-func builtinName(name string, at ast.Span) ast.Name {
+// BuiltinName names a call that the text spells without a function name.
+func BuiltinName(name string, at ast.Span) ast.Name {
 	return ast.Name{Span: at, Parts: []ast.Ident{{Span: at, Name: name}}}
 }
 

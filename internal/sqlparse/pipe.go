@@ -35,13 +35,13 @@ func (p *parser) pipeStep(input *ast.Query, start int) *ast.Query {
 func pipeInput(input *ast.Query) *ast.Select {
 	s, ok := input.Body.(*ast.Select)
 	if ok && input.Limit == nil && input.OrderBy == nil && input.With == nil && input.Unread == nil && isBareFrom(s) {
-		return selectAll(s.From, input.Span)
+		return SelectAll(s.From, input.Span)
 	}
 	derived := &ast.Derived{Span: input.Span, Query: input}
 	if ok {
 		derived.Alias.Name = soleTableName(s.From)
 	}
-	return selectAll(derived, input.Span)
+	return SelectAll(derived, input.Span)
 }
 
 func isBareFrom(s *ast.Select) bool {
@@ -80,12 +80,12 @@ func (p *parser) pipeOperator(s *ast.Select, start int) {
 	case p.atAny("set", "drop", "rename"):
 		s.Items = []ast.Item{p.pipeStar()}
 	case p.accept("as"):
-		input := queryOf(selectAll(s.From, s.From.Pos()))
+		input := QueryOf(SelectAll(s.From, s.From.Pos()))
 		s.From = &ast.Derived{Query: input, Alias: ast.Alias{Name: p.ident()}, Span: p.span(start)}
 	case p.atJoin(), p.atReshape():
 		s.From = p.joins(s.From, start, false)
 	case p.accept("call"):
-		input := &ast.Subquery{Span: s.From.Pos(), Kind: ast.Array, Query: queryOf(selectAll(s.From, s.From.Pos()))}
+		input := &ast.Subquery{Span: s.From.Pos(), Kind: ast.Array, Query: QueryOf(SelectAll(s.From, s.From.Pos()))}
 		call := p.call(p.name(), start)
 		call.Args = append([]ast.Arg{{Value: input}}, call.Args...)
 		s.From = p.tableFunctionTail(call, start)

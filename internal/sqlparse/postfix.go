@@ -131,16 +131,7 @@ func (p *parser) jsonArrow(x ast.Expr, start int) ast.Expr {
 	op := p.text
 	p.next()
 	if p.kind() == tokString {
-		key := p.ident()
-		if p.at("::") && p.peek(1) == "text" {
-			p.next()
-			p.dataType() // as pg_dump writes it: the cast belongs to the key
-		}
-		for _, name := range jsonPath(op, key.Name) {
-			x = &ast.Field{Span: p.span(start), X: x, Name: ast.Ident{Span: key.Span, Name: name, Quoted: true}}
-			p.link()
-		}
-		return x
+		return p.jsonFields(x, op, start)
 	}
 	var key ast.Expr
 	if p.at("-") {
@@ -152,6 +143,19 @@ func (p *parser) jsonArrow(x ast.Expr, start int) ast.Expr {
 		return &ast.Index{Span: p.span(start), X: x, Indexes: []ast.Expr{key}}
 	}
 	return &ast.Binary{Span: p.span(start), Op: op, X: x, Y: key}
+}
+
+func (p *parser) jsonFields(x ast.Expr, op string, start int) ast.Expr {
+	key := p.ident()
+	if p.at("::") && p.peek(1) == "text" {
+		p.next()
+		p.dataType() // as pg_dump writes it: the cast belongs to the key
+	}
+	for _, name := range jsonPath(op, key.Name) {
+		x = &ast.Field{Span: p.span(start), X: x, Name: ast.Ident{Span: key.Span, Name: name, Quoted: true}}
+		p.link()
+	}
+	return x
 }
 
 func jsonPath(op, key string) []string {

@@ -114,7 +114,7 @@ func (p *parser) keywordExpr() ast.Expr {
 	case "interval":
 		return p.interval()
 	case "default":
-		if next != "(" && next != "." && p.peekAny(-1, "(", ",", "=") && (p.peekAny(1, ",", ")", "where") || p.peekKind(1) <= tokEnd) {
+		if next != "(" && next != "." && p.peekAny(-1, "(", ",", "=") && (p.peekAny(1, ",", ")", "where", "returning", "when") || next == "from" && p.peek(-1) == "=" || p.peekKind(1) <= tokEnd) {
 			return p.keyword()
 		}
 	case "exists":
@@ -135,7 +135,7 @@ func (p *parser) keywordExpr() ast.Expr {
 		}
 	case "next":
 		if p.acceptWords("next", "value", "for") {
-			name := builtinName("nextval", p.span(start))
+			name := BuiltinName("nextval", p.span(start))
 			p.name()
 			call := &ast.Call{Name: name}
 			p.callClauses(call)
@@ -144,7 +144,7 @@ func (p *parser) keywordExpr() ast.Expr {
 		}
 	case "grouping":
 		if p.acceptWords("grouping", "sets") {
-			return p.call(builtinName("grouping sets", p.span(start)), start)
+			return p.call(BuiltinName("grouping sets", p.span(start)), start)
 		}
 	case "group", "order", "limit":
 		if next == "by" || p.peekKind(1) == tokNumber {
@@ -166,10 +166,10 @@ func (p *parser) plainWordExpr(next string) ast.Expr {
 	case word[0] == '_' && p.peekKind(1) == tokString && isStringPrefix(word):
 		p.next()
 		return p.stringLiteral()
-	case isNiladic(word) && next != ".":
+	case (isNiladic(word) || word == "user" && p.has(userFunction) && !p.trial) && next != ".":
 		name := p.name()
 		return &ast.Call{Span: name.Span, Name: name}
-	case isLiteralType(word) && p.atTypedLiteral():
+	case isLiteralType(word) && p.atTypedLiteral(), p.has(anyTypeLiterals) && p.peekKind(1) == tokString:
 		typ := p.dataType()
 		value := p.primary()
 		return &ast.Cast{Span: p.span(start), X: value, Type: typ}
@@ -219,7 +219,7 @@ func (p *parser) parenthesised() ast.Expr {
 
 // impliedName names a constructor after its first token.
 func (p *parser) impliedName(name string, start int) ast.Name {
-	return builtinName(name, p.identAt(start).Span)
+	return BuiltinName(name, p.identAt(start).Span)
 }
 
 // fieldValue reads an element of a row, which may have a name.

@@ -58,7 +58,7 @@ func (p *parser) parenQuery() *ast.Query {
 	query := p.query()
 	p.inLoopHead = inLoopHead
 	if p.err != nil {
-		query = queryOf(p.recover(m, never))
+		query = QueryOf(p.recover(m, never))
 	} else if !p.at(")") && !p.atEnd() {
 		p.passOver(`")"`, never)
 		query.Unread, query.Span = append(query.Unread, p.claim(m)...), p.span(m.pos)
@@ -69,15 +69,16 @@ func (p *parser) parenQuery() *ast.Query {
 
 func never(*parser) bool { return false }
 
-func queryOf(body ast.Body) *ast.Query {
+// QueryOf returns a body as a whole query.
+func QueryOf(body ast.Body) *ast.Query {
 	if query, ok := body.(*ast.Query); ok {
 		return query
 	}
 	return &ast.Query{Span: body.Pos(), Body: body}
 }
 
-// selectAll returns SELECT * FROM from, for text that means it without saying it.
-func selectAll(from ast.TableExpr, span ast.Span) *ast.Select {
+// SelectAll returns SELECT * FROM from, for text that means it without saying it.
+func SelectAll(from ast.TableExpr, span ast.Span) *ast.Select {
 	return &ast.Select{Span: span, Items: []ast.Item{impliedStar(span)}, From: from}
 }
 
@@ -113,7 +114,7 @@ func (p *parser) queryAfterWith(m mark, with []*ast.CTE) *ast.Query {
 		p.next()
 		derived := &ast.Derived{Query: query, Alias: ast.Alias{Name: p.ident()}, Span: p.span(start)}
 		query.Span = derived.Span
-		query = queryOf(selectAll(derived, derived.Span))
+		query = QueryOf(SelectAll(derived, derived.Span))
 	}
 	for p.at("|>") {
 		query.Span = p.span(start)
@@ -209,10 +210,10 @@ func (p *parser) queryTerm() ast.Body {
 		body = p.namedValues()
 	case p.accept("table"):
 		table := p.target()
-		body = selectAll(table, p.span(m.pos))
+		body = SelectAll(table, p.span(m.pos))
 	case p.atAny("pivot", "unpivot"):
 		reshape := p.reshapeStatement()
-		body = selectAll(reshape, p.span(m.pos))
+		body = SelectAll(reshape, p.span(m.pos))
 	default:
 		p.expected("a query")
 	}
@@ -244,8 +245,8 @@ func (p *parser) namedValues() ast.Body {
 	if !p.has(namedValues) || !p.at("as") && !p.atTableAlias() {
 		return values
 	}
-	derived := &ast.Derived{Query: queryOf(values), Alias: p.tableAlias(ast.Alias{}), Span: p.span(start)}
-	return selectAll(derived, derived.Span)
+	derived := &ast.Derived{Query: QueryOf(values), Alias: p.tableAlias(ast.Alias{}), Span: p.span(start)}
+	return SelectAll(derived, derived.Span)
 }
 
 func (p *parser) row() []ast.Expr {

@@ -14,7 +14,8 @@ const (
 	maxHeight = 20000 // operators, joins or set operations in one chain
 )
 
-const holeReason = "the template's output here is not known"
+// HoleReason explains text that a hole keeps from being read.
+const HoleReason = "the template's output here is not known"
 
 type failure struct {
 	reason string
@@ -34,7 +35,7 @@ func (p *parser) expected(what string) {
 	switch {
 	case p.err != nil:
 	case p.kind() == tokHole:
-		p.fail(holeReason)
+		p.fail(HoleReason)
 	case p.kind() == tokUnclosed && strings.HasPrefix(p.text, "/*"):
 		p.fail("this comment is never closed")
 	case p.kind() == tokUnclosed:
@@ -134,7 +135,7 @@ func (p *parser) unknown(start, at int, reason string) *ast.Unknown {
 func (p *parser) hole() *ast.Unknown {
 	start := p.pos
 	p.next()
-	return p.unknown(start, start, holeReason)
+	return p.unknown(start, start, HoleReason)
 }
 
 // passHoles reports the holes at the cursor as unread, and whether there were any.

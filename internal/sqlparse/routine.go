@@ -6,7 +6,8 @@ import (
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
-const dynamicReason = "the text of this dynamic SQL is not known until it runs"
+// DynamicReason explains a statement that runs SQL held in a variable.
+const DynamicReason = "the text of this dynamic SQL is not known until it runs"
 
 // routine reads a function or procedure, from its name on.
 func (p *parser) routine(start int, isProcedure bool) ast.Stmt {
@@ -134,16 +135,7 @@ func (p *parser) quotedStatements() []ast.Stmt { return p.quoted((*parser).scrip
 
 // quoted parses the inside of the string at the cursor.
 func (p *parser) quoted(read func(*parser) []ast.Stmt) []ast.Stmt {
-	const depthOfQuote = 50 // each level lexes its text again, so few are allowed
-	text := p.written()
-	start, end := p.stringBounds(text)
-	body := text[start:end]
-	if start > 0 && text[0] != '$' {
-		body = unescapeInPlace(body, text[end], len(text)-end == 1, p.has(backslashEscapes))
-	}
-	inner := newParser(body, p.syntax)
-	inner.base = p.base + int(p.toks[p.pos].start) + start
-	inner.depth, inner.inRoutine = p.depth+depthOfQuote, p.inRoutine
+	inner := p.inside()
 	inner.lost, inner.trial, inner.budget = p.lost, p.trial, p.budget
 	stmts := read(inner)
 	p.lost = inner.lost
@@ -154,6 +146,21 @@ func (p *parser) quoted(read func(*parser) []ast.Stmt) []ast.Stmt {
 	}
 	p.next()
 	return stmts
+}
+
+// inside returns a parser of the contents of the string at the cursor.
+func (p *parser) inside() *parser {
+	const depthOfQuote = 50 // each level lexes its text again, so few are allowed
+	text := p.written()
+	start, end := p.stringBounds(text)
+	body := text[start:end]
+	if start > 0 && text[0] != '$' {
+		body = unescapeInPlace(body, text[end], len(text)-end == 1, p.has(backslashEscapes))
+	}
+	inner := newParser(body, p.syntax)
+	inner.base = p.base + int(p.toks[p.pos].start) + start
+	inner.depth, inner.inRoutine = p.depth+depthOfQuote, p.inRoutine
+	return inner
 }
 
 // unescapeInPlace undoes a string's escaped quotes and line breaks without
@@ -216,7 +223,7 @@ func (p *parser) automation(start int) ast.Stmt {
 	_ = p.acceptWords("if", "not", "exists") || p.acceptWords("if", "exists")
 	p.ident()
 	for !p.atEnd() && !p.acceptActionStart(object) {
-		if p.atWords("(", "exists") || p.isSubquery(p.pos) {
+		if p.atWords("(", "exists") || p.isSubquery(p.pos) || object == "rule" && p.accept("where") {
 			block.Exprs = append(block.Exprs, p.expr())
 		} else {
 			p.skip()
@@ -305,7 +312,7 @@ func (p *parser) dynamic(start int) ast.Stmt {
 		for !p.atCommandEnd() && !p.atQueryTail() || p.atAny("end", "else") && !p.has(batches) {
 			p.skip()
 		}
-		return p.unknown(start, start, dynamicReason)
+		return p.unknown(start, start, DynamicReason)
 	}
 	stmts := p.quotedStatements()
 	if parens {

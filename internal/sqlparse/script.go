@@ -33,7 +33,7 @@ func (p *parser) scripting() ast.Stmt {
 	case "open":
 		return p.openCursor()
 	case "perform":
-		return queryOf(p.selectBlock())
+		return QueryOf(p.selectBlock())
 	case "async":
 		start := p.pos
 		p.next()
@@ -113,7 +113,7 @@ func (p *parser) value(block *ast.Block) {
 		s := &ast.Select{Items: []ast.Item{{Span: x.Pos(), Expr: x}}}
 		p.selectClauses(s)
 		s.Span, s.Unread = p.span(start), p.claim(m)
-		query := queryOf(s)
+		query := QueryOf(s)
 		p.queryTail(query)
 		query.Span = p.span(start)
 		block.Stmts = append(block.Stmts, query)

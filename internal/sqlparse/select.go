@@ -219,7 +219,7 @@ func (p *parser) selectClauses(s *ast.Select) {
 			s.Where = p.condition()
 		case p.atAny("and", "or") && p.peekKind(-1) == tokHole:
 			p.passOver("a clause", (*parser).atClause) // the hole opened the clause that this continues
-			p.unread[len(p.unread)-1].Reason = holeReason
+			p.unread[len(p.unread)-1].Reason = HoleReason
 		case s.GroupBy == nil && p.accept("group"):
 			p.expect("by")
 			p.groupBy(s)
@@ -271,7 +271,7 @@ func (p *parser) conditionUntil(ends func(*parser) bool) ast.Expr {
 	if p.err != nil {
 		return p.recover(m, ends)
 	}
-	return balance("and", terms)
+	return Balance("and", terms)
 }
 
 func (p *parser) groupBy(s *ast.Select) {
@@ -291,13 +291,17 @@ func (p *parser) groupBy(s *ast.Select) {
 	}
 	if p.err == nil && p.at("with") && p.peekAny(1, "rollup", "cube") {
 		p.next()
-		call := &ast.Call{Name: p.name()}
-		call.Span = cover(s.GroupBy[0].Pos(), call.Name.Span)
-		for _, key := range s.GroupBy {
-			call.Args = append(call.Args, ast.Arg{Value: key})
-		}
-		s.GroupBy = []ast.Expr{call}
+		s.GroupBy = GroupWith(s.GroupBy, p.name())
 	}
+}
+
+// GroupWith gives GROUP BY keys WITH ROLLUP as GROUP BY ROLLUP(keys).
+func GroupWith(keys []ast.Expr, function ast.Name) []ast.Expr {
+	call := &ast.Call{Span: cover(keys[0].Pos(), function.Span), Name: function}
+	for _, key := range keys {
+		call.Args = append(call.Args, ast.Arg{Value: key})
+	}
+	return []ast.Expr{call}
 }
 
 func (p *parser) namedWindow() *ast.Window {

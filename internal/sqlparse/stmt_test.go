@@ -78,6 +78,10 @@ func TestCommands(t *testing.T) {
 func TestClientSyntax(t *testing.T) {
 	checkStatements(t, []pair{
 		{ast.Postgres, "\\set a 1\nselect :'a' \\gset\n\\copy (select 1) to 'f'\nselect 2", `\set!; (select <:'a'>); (block (select 1)); (select 2)`},
+		{ast.Postgres, "select 1\ncopy s.t (a) from stdin", "((select 1) unread:«»); copy!"},
+		{ast.Postgres, "create view v using heap as select 1", "(view v (select 1))"},
+		{ast.MySQL, "/*!50001 create */ /*!50001 view v as select 1 */; /*!999999 x */ /*M!50001 y */", "(view v (select 1))"},
+		{ast.Snowflake, "select 1 from a asof join b offset match_condition (c)", "(select 1 from:(left a b=>offset on:{c}))"},
 		{ast.Postgres, "copy t (a) from stdin;\nit's; data\n\\.\nselect 1;", "copy!; (select 1)"},
 		{ast.MySQL, "delimiter //\ncreate procedure p() begin delete from t; end//\ndelimiter ;\nselect 1;", "delimiter!; (block (block (delete t))); delimiter!; (select 1)"},
 		{ast.TSQL, ":setvar a 1\nselect 1\nGO 2\nselect go\ngo", ":setvar!; (select 1); (select go)"},

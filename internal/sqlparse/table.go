@@ -37,7 +37,7 @@ func (p *parser) tablePrimary() ast.TableExpr {
 	case p.isSubquery(p.pos):
 		query = p.parenQuery()
 	case p.at("values") && p.atQueryStart():
-		query = queryOf(p.values())
+		query = QueryOf(p.values())
 	case p.at("(") && p.peekAny(1, "insert", "update", "delete", "merge"):
 		query = p.changedRows()
 	case p.at("("):
@@ -59,9 +59,10 @@ func (p *parser) namedTable(start int, alias ast.Alias) ast.TableExpr {
 	if p.atClause() && !p.atAny("limit", "offset", "returning", "option") || p.atJoin() {
 		p.expected("a table")
 	}
+	nameStart := p.pos
 	name := p.tableName()
 	if p.at("(") && !p.atTableHint() && (!p.has(batches) || !p.isSubquery(p.pos) || !p.toks[p.pos].startsLine) {
-		return p.tableFunctionTail(p.call(name, start), start)
+		return p.tableFunctionTail(p.call(name, nameStart), start)
 	}
 	if p.has(nestedTables) && p.at("[") { // an array inside an array
 		var path ast.Expr = &ast.Column{Name: name}
@@ -80,7 +81,7 @@ func (p *parser) namedTable(start int, alias ast.Alias) ast.TableExpr {
 	}
 	table := &ast.Table{Name: name, Alias: p.tableAlias(alias)}
 	if offset := p.offsetAlias(); offset.Name != "" {
-		call := &ast.Call{Span: name.Span, Name: builtinName("unnest", name.Span), Args: []ast.Arg{{Value: &ast.Column{Name: name}}}}
+		call := &ast.Call{Span: name.Span, Name: BuiltinName("unnest", name.Span), Args: []ast.Arg{{Value: &ast.Column{Name: name}}}}
 		return &ast.TableFunc{Span: p.span(start), Call: call, Alias: table.Alias, Offset: offset}
 	}
 	table.Span = p.span(start)
@@ -99,7 +100,7 @@ func (p *parser) parenthesisedTable(start int) ast.TableExpr {
 	if table, ok := inner.(*ast.Table); ok && table.Alias.Name.Name == "" {
 		table.Alias, table.Span = alias, p.span(start)
 	} else if alias.Name.Name != "" {
-		return &ast.Derived{Span: p.span(start), Query: queryOf(selectAll(inner, inner.Pos())), Alias: alias}
+		return &ast.Derived{Span: p.span(start), Query: QueryOf(SelectAll(inner, inner.Pos())), Alias: alias}
 	}
 	return inner
 }
@@ -124,14 +125,14 @@ func (p *parser) tableFunction(start int) ast.TableExpr {
 		p.expect(")")
 		return p.tableFunctionTail(call, start)
 	case p.acceptWords("rows", "from"):
-		call.Name = builtinName("rows from", p.span(start))
+		call.Name = BuiltinName("rows from", p.span(start))
 		call.Args = parenList(p, (*parser).fieldValue)
 	case p.at("unpivot"): // Redshift, over the attributes of an object
 		call.Name = p.name()
 		call.Args = []ast.Arg{{Value: p.postfixed()}}
 	default:
 		path := p.ident()
-		call.Name = builtinName("file", path.Span)
+		call.Name = BuiltinName("file", path.Span)
 		call.Args = []ast.Arg{{Value: &ast.Literal{Span: path.Span, Kind: ast.String, Value: path.Name}}}
 		p.skipParens()
 	}
@@ -309,8 +310,8 @@ func (p *parser) changedRows() *ast.Query {
 	start := p.pos
 	stmt := p.parenStatement()
 	span := p.span(start)
-	name := builtinName("output", span)
-	query := queryOf(selectAll(&ast.Table{Span: span, Name: name}, span))
+	name := BuiltinName("output", span)
+	query := QueryOf(SelectAll(&ast.Table{Span: span, Name: name}, span))
 	query.With = []*ast.CTE{{Span: span, Name: name.Parts[0], Stmt: stmt}}
 	return query
 }

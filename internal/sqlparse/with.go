@@ -103,7 +103,7 @@ func (p *parser) cte(recursive bool) *ast.CTE {
 			p.unread = append(p.unread, unknown)
 			return nil
 		}
-		cte.Stmt = queryOf(unknown)
+		cte.Stmt = QueryOf(unknown)
 	}
 	cte.Span = p.span(m.pos)
 	return cte
