@@ -26,8 +26,13 @@
 {% endmacro %}
 
 {% macro deduplicate(relation, partition_by=none, order_by=none, group_by=none, relation_alias=none) %}
+  {%- if is_known(target.type) and target.type == 'postgres' %}
+  select distinct on ({{ partition_by or group_by }}) * from {{ relation_alias or relation }}
+  order by {{ partition_by or group_by }}{% if order_by %}, {{ order_by }}{% endif %}
+  {%- else %}
   select * from {{ relation_alias or relation }}
   qualify row_number() over (partition by {{ partition_by or group_by }} {% if order_by %}order by {{ order_by }}{% endif %}) = 1
+  {%- endif %}
 {% endmacro %}
 
 {% macro unpivot(relation=none, cast_to='varchar', exclude=none, remove=none, field_name='field_name', value_name='value', quote_identifiers=false, table=none) %}
