@@ -3,7 +3,10 @@
 package main
 
 import (
+	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/cli"
+	"github.com/tombcheck/tombcheck/lint/parser/pgquery"
+	"github.com/tombcheck/tombcheck/lint/parser/vitess"
 	"github.com/tombcheck/tombcheck/rules"
 )
 
@@ -11,5 +14,13 @@ import (
 var version string
 
 func main() {
-	cli.Command{Version: version, Rules: rules.All()}.Main()
+	cli.Command{Version: version, Rules: rules.All(), Parsers: parsers()}.Main()
+}
+
+// parsers returns the engines' parsers that this build has.
+func parsers() []ast.Parser {
+	if postgres, ok := pgquery.New(); ok {
+		return []ast.Parser{postgres, vitess.New()}
+	}
+	return []ast.Parser{vitess.New()}
 }

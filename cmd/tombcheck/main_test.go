@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tombcheck/tombcheck/lint/parser/pgquery"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -25,6 +27,13 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "shown": shown},
+		Condition: func(name string) (bool, error) {
+			if name != "cgo" {
+				return false, errors.New("unknown condition")
+			}
+			_, ok := pgquery.New()
+			return ok, nil
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			for _, role := range []string{"AUTHOR", "COMMITTER"} {

@@ -43,11 +43,18 @@ type Parsers struct {
 func Units(ctx context.Context, units []*unit.Unit, parsers Parsers) ([]Unit, error) {
 	for _, u := range units {
 		if p := parsers.Only; p != nil && len(u.Variants) > 0 && !p.Supports(u.Dialect) {
-			return nil, fmt.Errorf("the %s parser does not serve the %s dialect of %s", p.Name(), u.Dialect, u.Location.Path())
+			return nil, unserved(p, u)
 		}
 	}
 	parsed := make([]Unit, len(units))
 	return parsed, parallel.Each(ctx, len(units), func(i int) { parsed[i] = parsers.unit(units[i]) })
+}
+
+func unserved(parser ast.Parser, u *unit.Unit) error {
+	if u.Dialect == ast.Generic {
+		return fmt.Errorf("the %s parser does not read %s, whose dialect is not known: set the dialect, or use the native parser", parser.Name(), u.Location.Path())
+	}
+	return fmt.Errorf("the %s parser does not read the %s dialect of %s: use the native parser", parser.Name(), u.Dialect, u.Location.Path())
 }
 
 func (p Parsers) unit(u *unit.Unit) Unit {
