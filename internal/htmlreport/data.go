@@ -35,7 +35,8 @@ type place [2]int
 type builder struct {
 	data
 	words map[string]word
-	ids   map[string]bool
+	// ids counts the nodes that have each name or id.
+	ids map[string]int
 }
 
 // A projectBuilder adds one project to the data.
@@ -46,21 +47,28 @@ type projectBuilder struct {
 	relations map[*facts.Relation]*node
 	queries   map[*facts.Query]*node
 	exposures map[facts.Exposure]*node
-	// sites finds the nodes that have something on a line.
-	sites map[place][]*node
+	// sites finds the nodes that have something on a line, and starts those that have
+	// something at an offset.
+	sites  map[place][]*node
+	starts map[offset][]*node
+}
+
+type offset struct {
+	path string
+	at   int
 }
 
 func (r *Report) data() *data {
 	b := &builder{
 		data:  data{Version: report.Line(r.Version), Paths: lines(r.Paths), Words: []string{""}, Rules: map[string]string{}},
 		words: map[string]word{"": 0},
-		ids:   map[string]bool{},
+		ids:   map[string]int{},
 	}
 	for _, project := range r.Projects {
 		p := &projectBuilder{
 			builder: b, Project: project, ledger: inventory.NewLedger(project.Result.Project),
 			relations: map[*facts.Relation]*node{}, queries: map[*facts.Query]*node{},
-			exposures: map[facts.Exposure]*node{}, sites: map[place][]*node{},
+			exposures: map[facts.Exposure]*node{}, sites: map[place][]*node{}, starts: map[offset][]*node{},
 		}
 		p.addLineage()
 		p.addFindings(r.Rules)
@@ -85,10 +93,11 @@ func (b *builder) word(text string) word {
 // id returns the name, or a numbered form of it if that is taken, for use in links.
 func (b *builder) id(name string) string {
 	id := name
-	for n := 2; b.ids[id]; n++ {
-		id = name + "~" + strconv.Itoa(n)
+	for b.ids[id] > 0 {
+		b.ids[name]++
+		id = name + "~" + strconv.Itoa(b.ids[name])
 	}
-	b.ids[id] = true
+	b.ids[id] = 1
 	return id
 }
 

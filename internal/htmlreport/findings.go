@@ -28,14 +28,13 @@ type finding struct {
 	Severity config.Severity `json:"severity"`
 	Message  word            `json:"message"`
 	At       place           `json:"at"`
-	// Nodes are those with something on its line.
-	Nodes    []int  `json:"nodes,omitempty"`
-	Excerpt  []line `json:"excerpt,omitempty"`
-	Label    word   `json:"label"`
-	Evidence []step `json:"evidence,omitempty"`
-	Help     word   `json:"help"`
-	Fix      word   `json:"fix,omitempty"`
-	SafeFix  bool   `json:"safeFix,omitempty"`
+	Nodes    []int           `json:"nodes,omitempty"`
+	Excerpt  []line          `json:"excerpt,omitempty"`
+	Label    word            `json:"label"`
+	Evidence []step          `json:"evidence,omitempty"`
+	Help     word            `json:"help"`
+	Fix      word            `json:"fix,omitempty"`
+	SafeFix  bool            `json:"safeFix,omitempty"`
 }
 
 type step struct {
@@ -63,10 +62,8 @@ func (p *projectBuilder) addFindings(rules []*lint.Rule) {
 		sum := sha256.Sum256([]byte(p.Rename(f.Location.Path()) + "\x00" + f.Rule + "\x00" + f.Fingerprint))
 		out := finding{
 			ID: hex.EncodeToString(sum[:6]), Rule: f.Rule, Severity: f.Severity, Message: p.word(f.Message),
-			At: p.place(f.Location), Excerpt: p.excerpt(f.Location), Label: p.word(f.Label), Help: p.word(f.Help),
-		}
-		for _, n := range p.sites[out.At] {
-			out.Nodes = append(out.Nodes, n.index)
+			At: p.place(f.Location), Nodes: p.nodesOf(f.Location),
+			Excerpt: p.excerpt(f.Location), Label: p.word(f.Label), Help: p.word(f.Help),
 		}
 		for _, s := range f.Evidence {
 			evidence := step{Message: p.word(s.Message), At: p.place(s.Location)}

@@ -177,7 +177,7 @@ func (p *projectBuilder) column(n *node, c *facts.Column, i int) int {
 	}
 	if h := p.ledger.Of(c); h != nil && !slices.ContainsFunc(n.Personal, func(known personalColumn) bool { return known.Column == position }) {
 		n.Personal = append(n.Personal, personalColumn{position, p.word(h.Category), h.Raw})
-		p.addSite(n, c.Location)
+		p.addSite(n, c.Declaration)
 	}
 	return position
 }
@@ -211,15 +211,36 @@ func (p *projectBuilder) addSites(n *node, q *facts.Query) {
 	for _, pick := range q.Picks {
 		p.addSite(n, pick.Location)
 	}
+	for _, c := range q.Columns {
+		if c.Personal != nil {
+			p.addSite(n, c.Location)
+		}
+	}
 	for _, star := range q.Stars {
 		p.addSite(n, star.Location)
 	}
 }
 
 func (p *projectBuilder) addSite(n *node, location facts.Location) {
-	if at := p.place(location); at != (place{}) {
-		p.sites[at] = ordered.Distinct(append(p.sites[at], n))
+	if !location.IsValid() {
+		return
 	}
+	at, start := p.place(location), offset{location.Path(), location.Start}
+	p.sites[at], p.starts[start] = append(p.sites[at], n), append(p.starts[start], n)
+}
+
+// nodesOf returns the nodes that a finding is in: several if they share its text, as
+// explores share a view, and none if that is not clear.
+func (p *projectBuilder) nodesOf(location facts.Location) []int {
+	nodes := p.starts[offset{location.Path(), location.Start}]
+	if line := p.sites[p.place(location)]; len(nodes) == 0 && !slices.ContainsFunc(line, func(n *node) bool { return n != line[0] }) {
+		nodes = line
+	}
+	var indexes []int
+	for _, n := range nodes {
+		indexes = append(indexes, n.index)
+	}
+	return ordered.Distinct(indexes)
 }
 
 // holderNode returns the node of a relation or, if that is nil, of what stands at a place.
@@ -232,10 +253,10 @@ func (p *projectBuilder) holderNode(r *facts.Relation, name string, at place) *n
 
 // nodeAt returns the node of a query that is known by its name and one of its lines.
 func (p *projectBuilder) nodeAt(name string, at place) *node {
-	nodes := p.sites[at]
+	nodes, name := p.sites[at], report.Line(name)
 	if len(nodes) == 0 { // such as the condition of an IF, which lineage has no use for
 		p.sites[at] = []*node{p.newNode(name, "query", at)}
 	}
-	named := slices.IndexFunc(nodes, func(n *node) bool { return n.Name == report.Line(name) })
+	named := slices.IndexFunc(nodes, func(n *node) bool { return n.Name == name })
 	return p.sites[at][max(named, 0)]
 }

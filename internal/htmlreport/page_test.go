@@ -132,6 +132,7 @@ func testGraph(t *testing.T, b *browser) {
 		"salesforce.contact > stg_contacts: raw", "stg_contacts > dim_contact: raw", "dim_contact > fct_bookings: raw",
 		"salesforce.account > stg_accounts: plain", "stg_accounts > dim_contact: plain")
 	b.want(".box.alarming .title", "fct_bookings")
+	b.wantIn(".details a", "deleted rows of salesforce.opportunity reach fct_bookings", "fct_bookings holds raw personal data")
 	if *update {
 		var shot struct{ Data []byte }
 		b.call("Page.captureScreenshot", nil, &shot)

@@ -51,9 +51,9 @@ function vertexAt({table: id, column: name}) {
   return name ? table?.columns.find(column => column.name === name) : table;
 }
 
-/** Returns the table to show before one is chosen: that with the most findings. */
+/** Returns the table to show before one is chosen: that with the most findings, or else readers. */
 function mostTelling() {
-  return tables.reduce((best, table) => table.findings.length > best.findings.length ? table : best, tables[0]);
+  return [...tables].sort((a, b) => b.findings.length - a.findings.length || b.children.length - a.children.length).at(0);
 }
 
 /**
@@ -65,7 +65,7 @@ function choices(vertices, route, focus) {
   return html('ul', {'class': 'choices', 'aria-label': 'Tables and columns'}, vertices.map(vertex => html('li', {},
     html('a', {'href': href({...route, ...routeTo(vertex)}), 'aria-current': vertex === focus && 'true', 'data-focus': `choice ${href(routeTo(vertex))}`},
       nameLabel(vertex.name), ' ',
-      html('small', {}, isColumn(vertex) ? `in ${vertex.table.name}` : vertex.kind)))));
+      html('small', {}, isColumn(vertex) ? `in ${vertex.table.name}` : [vertex.kind, ' ', vertex.node.id && briefPlace(vertex.node.at)])))));
 }
 
 /**
@@ -104,7 +104,7 @@ function detailsCard(focus) {
     ['Defined in', placeLabel(table.node.at)],
     ['Warehouse', table.node.warehouse && nameLabel(table.node.warehouse)],
     ['Owner', table.node.owner],
-    ['Own deletes', table.source && link({view: 'deletes', item: table.id}, word(table.source.entry.mode))],
+    ['Delete map', table.source && link({view: 'deletes', item: table.id}, word(table.source.entry.mode))],
     ['Deleted rows of', shortList(gravestFirst(table.holds), 4, hold => [
       holdBadge(hold), ' ', link({view: 'deletes', item: hold.source.table.id}, nameLabel(hold.source.table.name)), `: ${hold.why}`,
     ])],

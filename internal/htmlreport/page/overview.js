@@ -8,7 +8,7 @@ function overview() {
   const {analyzed, unknownTables = []} = data.coverage;
   return [
     data.paths && html('p', {class: 'card scope'},
-      `This report is about ${data.paths.join(', ')}. Only its lineage covers the rest of the project.`),
+      `This report is about ${data.paths.join(', ')}. Its lineage covers the whole project.`),
     html('div', {class: 'totals'},
       total('findings', 'Findings', number(findings.length),
         `${count(severe('error'), 'error')}, ${count(severe('warning'), 'warning')} and ${count(severe('note'), 'note')}`),
@@ -56,7 +56,8 @@ function ruleGrid() {
  * @param {string} q
  */
 function searchResults(sections, q) {
-  const matching = sections.filter(section => section.size(q));
+  // Most searches are for a table or a column, so lineage goes first.
+  const matching = sections.filter(section => section.size(q)).sort((a, b) => Number(b.id === 'lineage') - Number(a.id === 'lineage'));
   if (!matching.length) return html('p', {class: 'empty'}, 'Nothing matches.');
   return matching.map(section => html('section', {},
     html('h2', {}, section.title, ' ', html('small', {}, link({view: section.id, q}, `see all ${number(section.size(q))}`))),
