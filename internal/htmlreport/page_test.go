@@ -231,9 +231,16 @@ func testHostileNames(t *testing.T, b *browser) {
 	}))
 	// With the policy off, only the page's own care stands in the way.
 	defer b.call("Page.setBypassCSP", params{"enabled": false}, nil)
-	for _, bypass := range []bool{false, true} {
+	for _, bypass := range []bool{true, false} {
 		b.call("Page.setBypassCSP", params{"enabled": bypass}, nil)
+		wantInert := func() {
+			b.want("main :is(img, script, [onload], [onerror])")
+			if b.run(`() => 'injected' in window`) != "false" {
+				t.Fatalf("a name ran as a script (policy bypassed: %v)", bypass)
+			}
+		}
 		b.open(hostile, "")
+		wantInert()
 		b.want("h1", title)
 		for _, tab := range [][]string{
 			{"Findings", table, file},
@@ -244,7 +251,7 @@ func testHostileNames(t *testing.T, b *browser) {
 		} {
 			b.click("#tabs a", tab[0])
 			b.wantIn("main", tab[1:]...)
-			b.want("main :is(img, script, [onload], [onerror])")
+			wantInert()
 		}
 		b.search(table)
 		b.click(".choices a", table)
@@ -252,6 +259,7 @@ func testHostileNames(t *testing.T, b *browser) {
 
 		b.search(column)
 		b.click(".choices a", view)
+		wantInert()
 		b.open(hostile, b.run(`() => location.hash.slice(1)`))
 		b.want("figure h3 > .name", view+"."+column)
 		edge := table + "." + column + " > " + view + "." + column
@@ -259,9 +267,7 @@ func testHostileNames(t *testing.T, b *browser) {
 
 		b.run(`route => location.hash = route`, "q="+url.QueryEscape(file))
 		b.wantIn("main h2", file)
-		if b.run(`() => 'injected' in window`) != "false" {
-			t.Errorf("a name ran as a script (policy bypassed: %v)", bypass)
-		}
+		wantInert()
 	}
 }
 
