@@ -122,6 +122,14 @@ func isLibrary(pkg *types.Package) bool {
 		func(library string) bool { return strings.HasPrefix(pkg.Path()+"/", library+"/") })
 }
 
+// calleeName returns the full name of the function or method that is called, or "".
+func calleeName(info *types.Info, expr *ast.CallExpr) string {
+	if callee, ok := typeutil.Callee(info, expr).(*types.Func); ok {
+		return callee.FullName()
+	}
+	return ""
+}
+
 func isString(t types.Type) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&types.IsString != 0

@@ -4,12 +4,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
-	"go/types"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/workspace"
@@ -35,12 +32,8 @@ func embedPattern(docs ...*ast.CommentGroup) string {
 
 // embeddedName returns the file that a call reads from one of the package's embed.FS variables.
 func (r *resolver) embeddedName(expr *ast.CallExpr) (string, bool) {
-	callee, ok := typeutil.Callee(r.TypesInfo, expr).(*types.Func)
-	if !ok {
-		return "", false
-	}
 	operands := expr.Args
-	switch method, selected := expr.Fun.(*ast.SelectorExpr); callee.FullName() {
+	switch method, selected := expr.Fun.(*ast.SelectorExpr); calleeName(r.TypesInfo, expr) {
 	case "(embed.FS).ReadFile":
 		if selected {
 			operands = append([]ast.Expr{method.X}, operands...)

@@ -55,6 +55,7 @@ func TestFindingsPointInsideLiterals(t *testing.T) {
 		`us" + ("ers by deleted_at`,
 		`shared.Users by deleted_at`,
 		`crm.deal by crm.deal`,
+		`users by deleted_at`,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the findings and their evidence are at\n%q, not\n%q", got, want)

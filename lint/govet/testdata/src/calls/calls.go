@@ -30,6 +30,12 @@ func extended(s store) {
 	query, args, _ := sqlx.In("select id from users where id in (?)") // want `deleted rows of users`
 	s.Select(nil, query, args...)
 	s.NamedExec("insert into logs select id, name from users where id = :id", nil) // want `deleted rows of users`
+
+	rebound := "select id from users where team_id in (?)" // want `deleted rows of users`
+	rebound, args, _ = sqlx.In(rebound)
+	rebound = s.Rebind(rebound)
+	s.Select(nil, rebound, args...)
+
 	sqlx.Connect("select id from users", "select id from users")
 }
 

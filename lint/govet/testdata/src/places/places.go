@@ -2,6 +2,7 @@ package places
 
 import (
 	"database/sql"
+	"fmt"
 	"shared"
 )
 
@@ -32,6 +33,9 @@ func queries(db *sql.DB) {
 
 	local := "select id from crm.deal" // want `deleted rows`
 	db.Query(local)
+
+	db.Query(fmt.Sprintf("select %s, id %% 2 from users %s", columns, "order by id")) // want `deleted rows`
+	db.Query(fmt.Sprintf("%s %s", shared.Users, "where deleted_at is null"))
 }
 
 func changing(db *sql.DB, filter string, filters []string) {
@@ -48,6 +52,8 @@ func changing(db *sql.DB, filter string, filters []string) {
 		db.Query(ranged)
 	}
 	db.Query("select id from users " + filter)
+	db.Query(fmt.Sprintf("select id from users %s", filter))
+	db.Query(fmt.Sprintf("select id from users %[2]s", "", "where deleted_at is null"))
 }
 
 func restrict(query *string) { *query += " where deleted_at is null" }
