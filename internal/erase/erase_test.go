@@ -18,8 +18,8 @@ type files map[string]string
 
 var reference = regexp.MustCompile(`<(?:(\w+)\.)?(\w+)>`)
 
-func load(t testing.TB, dialect ast.Dialect, models files) erase.Project {
-	t.Helper()
+func load(tb testing.TB, dialect ast.Dialect, models files) erase.Project {
+	tb.Helper()
 	fsys := fstest.MapFS{"dbt_project.yml": {Data: []byte("name: shop")}}
 	for name, text := range models {
 		text = reference.ReplaceAllStringFunc(text, func(match string) string {
@@ -34,9 +34,9 @@ func load(t testing.TB, dialect ast.Dialect, models files) erase.Project {
 		}
 		fsys[folder+name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	result, err := lint.Run(t.Context(), fsys, lint.Options{Config: &config.Config{Dialect: dialect}})
+	result, err := lint.Run(tb.Context(), fsys, lint.Options{Config: &config.Config{Dialect: dialect}})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return erase.Project{
 		Project: result.Project, Gaps: result.Coverage.Gaps, Dialect: dialect,
@@ -45,15 +45,15 @@ func load(t testing.TB, dialect ast.Dialect, models files) erase.Project {
 	}
 }
 
-func script(t testing.TB, project erase.Project, request erase.Request) string {
-	t.Helper()
+func script(tb testing.TB, project erase.Project, request erase.Request) string {
+	tb.Helper()
 	plan, err := erase.New(project, request)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	var b strings.Builder
 	if err := plan.SQL(&b); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return b.String()
 }
@@ -165,7 +165,7 @@ func TestWhatChanges(t *testing.T) {
 			test.models["sources.yml"] = appSources
 			test.request.Table, test.request.Value = "app.users", "7"
 			got := actions(script(t, load(t, ast.Snowflake, test.models), test.request))
-			want := append(test.want, "delete from app.users where id = '7'")
+			want := append([]string{"delete from app.users where id = '7'"}, test.want...)
 			if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 				t.Errorf("got  %q\nwant %q", got, want)
 			}

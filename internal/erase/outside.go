@@ -162,11 +162,8 @@ func (p *planner) listManual() {
 	p.add(heading{2, "Manual work"})
 	var items checklist
 	for _, t := range p.where(isManual) {
-		item := fmt.Sprintf("%s (%s): %s.", t.Name, p.place(inventory.LocationOf(t.Relation)), strings.Join(t.loose, ", "))
-		for _, d := range p.ties.doubts[t.Relation] {
-			item += fmt.Sprintf(" The column %s %s.", d.column, d.why)
-		}
-		items = append(items, item)
+		doubts := joinMapped(p.ties.doubts[t.Relation], "", func(d doubt) string { return " The column " + d.column + " " + d.why + "." })
+		items = append(items, fmt.Sprintf("%s (%s): %s.%s", t.Name, p.place(inventory.LocationOf(t.Relation)), strings.Join(t.loose, ", "), doubts))
 	}
 	for _, r := range p.opaque() {
 		items = append(items, fmt.Sprintf("%s (%s): code that is not SQL builds it from personal data. Check it, and all that reads it.", r.Name, p.place(r.Location)))

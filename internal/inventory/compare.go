@@ -25,13 +25,25 @@ func Parse(text string) (Inventory, error) {
 		line := 1 + strings.Count(text[:syntax.Offset], "\n")
 		return Inventory{}, fmt.Errorf("it is not JSON (line %d: %w): %s", line, err, remedy)
 	}
+	mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case doc.Version > version:
 		return Inventory{}, fmt.Errorf("it has version %d, and this tombcheck reads version %d: upgrade, or %s", doc.Version, version, remedy)
-	case err != nil || doc.Version != version || doc.Holders == nil || slices.Contains(doc.Holders, nil):
+	case mistyped != nil && mistyped.Field != "":
+		key := mistyped.Field[strings.LastIndexByte(mistyped.Field, '.')+1:]
+		return Inventory{}, fmt.Errorf("it is not an inventory, as %q cannot be a %s: %s", key, mistyped.Value, remedy)
+	case err != nil || doc.Version != version || doc.Holders == nil:
 		return Inventory{}, errors.New("it is not an inventory: " + remedy)
 	}
+	if i := slices.IndexFunc(doc.Holders, isDamaged); i >= 0 {
+		return Inventory{}, fmt.Errorf("holder %d lacks a name or a known kind, or one of its columns a name or a known state: %s", i+1, remedy)
+	}
 	return doc.Inventory, nil
+}
+
+func isDamaged(h *Holder) bool {
+	return h == nil || h.Name == "" || h.Kind.rank() < 0 ||
+		slices.ContainsFunc(h.Columns, func(c Column) bool { return c.Name == "" || c.State != Raw && c.State != Pseudonymous })
 }
 
 // An Effect is what happened to a column between two inventories.
@@ -118,7 +130,7 @@ func differences(h *Holder, before, after []Column) (changes []Change) {
 		switch i := find(before, c); {
 		case i < 0:
 			note(Added, c)
-		case strings.EqualFold(string(before[i].State), string(c.State)):
+		case before[i].State == c.State:
 		case c.State == Raw:
 			note(Exposed, c)
 		default:

@@ -155,7 +155,7 @@ func (b *builder) addRelation(r *facts.Relation) {
 		})
 	}
 	for _, e := range r.Exposures {
-		holder := b.addOutside(e.Location, &Holder{Name: e.Name, Kind: Exposure, Materialization: e.Type, Owner: e.Owner, URL: e.URL})
+		holder := b.addOutside(e.Location, &Holder{Name: cmp.Or(e.Name, "(unnamed)"), Kind: Exposure, Materialization: e.Type, Owner: e.Owner, URL: e.URL})
 		for _, c := range columns {
 			c.Name = Ref{r, c.Name}.String()
 			holder.addColumn(c)

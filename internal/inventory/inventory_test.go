@@ -122,7 +122,8 @@ func TestParseNamesTheCause(t *testing.T) {
 		"name,kind":                         "not JSON (line 1",
 		`{"version": 2, "holders": {}}`:     "it has version 2",
 		`{"version": 1, "findings": []}`:    "not an inventory",
-		`{"version": 1, "holders": [null]}`: "not an inventory",
+		`{"version": 1, "holders": [null]}`: "holder 1 lacks a name",
+		`{"version": "1"}`:                  `"version" cannot be a string`,
 		`[]`:                                "not an inventory",
 	} {
 		if _, err := inventory.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
