@@ -21,7 +21,7 @@ func (v *view) rewrite(atom *plan.Expr, misreading facts.Misreading) string {
 
 	// The template is spelt first, so that the author's own text keeps its case.
 	is := func(wantLive bool) string {
-		test := q.spell(stateTest(placeholder, v.eval(live, operand), v.eval(dead, operand), wantLive), "")
+		test := q.spell(stateTest(placeholder, v.stored(live, operand), v.stored(dead, operand), wantLive), "")
 		switch test = strings.ReplaceAll(test, placeholder, column); {
 		case test == "" || atom.Implied:
 			return ""
@@ -62,6 +62,22 @@ func (v *view) rewrite(atom *plan.Expr, misreading facts.Misreading) string {
 		}
 	}
 	return q.splice(atom.Span, operand.Span, q.spell("coalesce", "")+"("+column+", "+sqlLiteral(onLive)+")")
+}
+
+// stored returns an operand's value in a case, in the type that its column has: the
+// analysis holds every flag as a boolean, but SQL that we write must match.
+func (v *view) stored(c int, operand *plan.Expr) logic.Value {
+	value := v.eval(c, operand)
+	flag, _ := value.Literal()
+	switch {
+	case flag.Kind != ast.Bool || operand.Op != plan.Ref:
+	case v.marker.Class == logic.TextType:
+		return logic.String(flag.Text)
+	case v.marker.Class == logic.NumberType && operand.Name == v.marker.Columns[0]:
+		digit, _ := logic.SpellLike(flag.Text == "true", plan.Constant{Kind: ast.Number, Text: "0"})
+		return logic.Of(digit)
+	}
+	return value
 }
 
 // placeholder stands in a template for text that must not be respelt.

@@ -21,6 +21,8 @@ type Marker struct {
 	Cases []Case
 	// Flag is set if its column is a truth value, in whatever spelling.
 	Flag bool
+	// Class is the type of its column, if that is known.
+	Class logic.Class
 	// Template is Live with [QualifierMark] before each column.
 	Template string
 }
@@ -53,6 +55,7 @@ func build(w writer, class logic.Class, liveAt string) *Marker {
 		Columns: slices.Concat([]string{w.column}, w.validity),
 		Field:   w.field,
 		Flag:    w.form == flag || w.form == current,
+		Class:   class,
 	}
 	if w.field != "" {
 		m.Column += "." + w.field

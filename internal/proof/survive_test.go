@@ -3,23 +3,15 @@
 package proof
 
 import (
-	"flag"
 	"fmt"
+	"maps"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"testing/fstest"
 
-	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
-)
-
-var (
-	firstSeed = flag.Uint64("seed", 1, "the seed of the first generated program")
-	programs  = flag.Int("programs", 2000, "how many programs to generate; a fifth as many with -short")
 )
 
 const gone = facts.Deleted | facts.Superseded
@@ -37,36 +29,19 @@ type claim struct {
 type tally struct{ ruledOut, allowed, seen int }
 
 func TestRuledOutRowsNeverSurvive(t *testing.T) {
-	db, tables := newEngine(t), markedTables()
-	// The plain meaning of a query is the reference. Some of these also trip the optimizer's assertions.
-	db.exec("pragma disable_optimizer")
-	random := rand.New(rand.NewPCG(0, 0))
-	var schema string
+	db, tables := newLaboratory(t), markedTables()
 	stored := map[string]facts.States{}
 	for _, table := range tables {
-		schema += table.ddl()
-		db.exec(table.ddl() + table.insert(random))
-		for marker, states := range db.survivors(table.name) {
-			stored[marker] = states
-		}
+		maps.Copy(stored, db.survivors(table.name))
 	}
-
-	count := *programs
-	if testing.Short() {
-		count = max(count/5, 1)
-	}
+	count := programCount()
 	tallies := map[string]*tally{"Flow.States": {}, "Relation.Holds": {}, "Test.Passes": {}, "Test.Arrives": {}}
 	failures := 0
 	for seed := *firstSeed; seed < *firstSeed+uint64(count) && failures < 5; seed++ {
 		views := generate(seed, tables)
-		var program string
-		for _, v := range views {
-			program += "create or replace view " + v.name + " as\n" + v.sql + ";\n"
-		}
+		program := script(views)
 		db.exec(program)
-		project := analyse(t, fstest.MapFS{
-			config.FileName: {Data: []byte(settings)}, "program.sql": {Data: []byte(schema + program)},
-		}).Project
+		project := analyseProgram(t, program).Project
 		var refuted string
 		for _, v := range views {
 			survivors := db.survivors(v.name)
