@@ -4,14 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
 
 	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/cli"
 	"github.com/tombcheck/tombcheck/rules"
 )
@@ -85,6 +91,45 @@ func TestTheLastOfManyEditsWins(t *testing.T) {
 		e.change(staging, faulty)
 	}
 	e.expect(staging, nullUnsafe)
+}
+
+func TestASlowAnalysisHoldsNothingUp(t *testing.T) {
+	t.Parallel()
+	var whole atomic.Int32
+	stalled, proceed := make(chan struct{}), make(chan struct{})
+	defer close(proceed)
+	stall := &lint.Rule{Name: "stall", Run: func(pass *lint.Pass) {
+		if len(pass.Project.Queries) > 1 && whole.Add(1) == 2 {
+			close(stalled)
+			<-proceed
+		}
+	}}
+	const sources = "models/sources.yml"
+	e := launchWith(t, append(rules.All(), stall), warehouse(t)).initialize(able(), ".")
+	e.open(staging)
+	e.expect(staging)
+	e.open(sources)
+	e.change(sources, "\n"+e.texts[sources])
+	<-stalled
+
+	e.change(staging, faulty)
+	e.expect(staging, nullUnsafe)
+
+	// A hover in the YAML must wait for the analysis, but can be cancelled.
+	answered := make(chan error, 1)
+	hover := object{"textDocument": e.document(sources), "position": position{}}
+	go func() { answered <- e.call("textDocument/hover", hover, nil) }()
+	for {
+		e.notify("$/cancelRequest", object{"id": 2}) // initialize was the first
+		select {
+		case err := <-answered:
+			if refusal, _ := errors.AsType[*jsonrpc2.Error](err); refusal == nil || refusal.Code != -32800 {
+				t.Errorf("got %v", err)
+			}
+			return
+		case <-time.After(time.Millisecond):
+		}
+	}
 }
 
 func TestHalfTypedTextIsAGap(t *testing.T) {

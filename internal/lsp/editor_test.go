@@ -18,6 +18,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
+	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/cli"
 	"github.com/tombcheck/tombcheck/rules"
 )
@@ -109,8 +110,16 @@ func must(tb testing.TB, err error) {
 // launch starts a server, and names files from dir.
 func launch(tb testing.TB, dir string, flags ...string) *editor {
 	tb.Helper()
-	serverIn, editorOut := io.Pipe()
-	editorIn, serverOut := io.Pipe()
+	return launchWith(tb, rules.All(), dir, flags...)
+}
+
+func launchWith(tb testing.TB, checks []*lint.Rule, dir string, flags ...string) *editor {
+	tb.Helper()
+	// Not io.Pipe, which has no buffer: two sides that answered at once would both wait.
+	serverIn, editorOut, err := os.Pipe()
+	must(tb, err)
+	editorIn, serverOut, err := os.Pipe()
+	must(tb, err)
 	e := &editor{
 		tb: tb, dir: dir, exited: make(chan int, 1), texts: map[string]string{}, versions: map[string]int{},
 		published: map[string]publication{}, news: make(chan struct{}, 1),
@@ -123,13 +132,15 @@ func launch(tb testing.TB, dir string, flags ...string) *editor {
 	go func() {
 		defer close(e.exited)
 		defer serverOut.Close()
-		command := cli.Command{Rules: rules.All(), Stdin: serverIn, Stdout: serverOut, Stderr: tb.Output()}
+		command := cli.Command{Rules: checks, Stdin: serverIn, Stdout: serverOut, Stderr: tb.Output()}
 		e.exited <- command.Run(context.Background(), append([]string{"lsp", "--stdio"}, flags...))
 	}()
 	tb.Cleanup(func() {
 		editorOut.Close()
-		for range e.exited { //nolint:revive // it waits for the end
-		}
+		<-e.exited
+		<-e.conn.Done()
+		editorIn.Close()
+		serverIn.Close()
 	})
 	return e
 }

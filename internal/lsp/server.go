@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -76,7 +77,7 @@ func (s *server) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
 			return nil, refusal
 		case req.IsCall():
 			result, err := next(ctx, req)
-			if err != nil && ctx.Err() != nil {
+			if errors.Is(err, context.Canceled) {
 				err = protocol.ErrRequestCancelled
 			}
 			return result, err
