@@ -39,11 +39,9 @@ func convert(r *retrace.Reader, text string) ast.Stmt {
 	// Parse would accept broken DDL, and log it.
 	tree, err := parser.ParseStrictDDL(text)
 	if syntax, ok := errors.AsType[vt.PositionedErr](err); ok {
-		message := syntax.Err
-		if syntax.Near != "" {
-			message += fmt.Sprintf(" near %q", syntax.Near)
-		}
-		r.Reject(syntax.Pos-2, message) // Pos counts from 1, and is past the token
+		offset := syntax.Pos - 2 // it counts from 1, and is past the token
+		r.Seek(r.IndexAt(offset))
+		r.Reject(offset, fmt.Sprintf("%s near %q", syntax.Err, r.Written()))
 		return nil
 	} else if err != nil {
 		r.Reject(0, err.Error())

@@ -109,7 +109,7 @@ func (r *Reader) IndexAt(offset int) int {
 // Reject fails the statement with the engine's error, at an offset in its text.
 func (r *Reader) Reject(offset int, message string) {
 	if r.holes { // the SQL that runs may well be valid
-		for r.Class(0) != sqlparse.Hole && !r.Failed() {
+		for r.Seek(r.first); r.Class(0) != sqlparse.Hole && r.Index() < r.end && !r.Failed(); {
 			r.Next()
 		}
 		r.Fail(sqlparse.HoleReason)
