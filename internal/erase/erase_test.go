@@ -119,6 +119,7 @@ func TestWhatChanges(t *testing.T) {
 			models: byOrder("select o.id, o.user_id, u.email from <app.users> u left join <app.orders> o on u.id = o.user_id"), want: []string{refresh}},
 		{name: "an aggregate of many people", models: byOrder("select team_id as id, max(u.id) as user_id, listagg(email) as email from <app.users> u group by 1"),
 			want: []string{refresh}},
+		{name: "a subtotal", models: byOrder("select id, listagg(email) as email from <app.users> group by rollup (id)"), want: []string{refresh}},
 		{name: "a window over many people", models: byOrder("select id as user_id, lag(email) over (partition by team_id order by id) as email from <app.users>"),
 			want: []string{refresh}},
 		{name: "a window over one person", models: byOrder("select id as user_id, lag(email) over (partition by id order by at) as email from <app.users>"),

@@ -95,6 +95,9 @@ func (e *escort) throughRename(rel *plan.Rename, name string) (keys []string) {
 }
 
 func (e *escort) throughSelect(sel *plan.Select, name string) []string {
+	if sel.Subtotals {
+		return nil // their rows have the data without the keys
+	}
 	if i := slices.IndexFunc(sel.Items, func(item *plan.Column) bool { return item.Name == name }); i >= 0 {
 		return outputsOf(sel, inAll(e.inExpr(sel, sel.Items[i].Expr)))
 	}
