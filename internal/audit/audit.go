@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/deletemap"
+	"github.com/tombcheck/tombcheck/internal/sqltext"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -48,7 +49,11 @@ func (a *Audit) Add(project *facts.Project, mapped []*deletemap.Table, covers fu
 	copies, versioned := traceCopies(project), versionedModels(project)
 	for _, entry := range mapped {
 		r := entry.Relation
-		t := &table{Relation: r, dialect: dialectOf(slices.Concat(r.Readers, r.Writers), project.Queries), versioned: versioned}
+		queries := slices.Concat(r.Writers, r.Readers)
+		if len(queries) == 0 {
+			queries = project.Queries
+		}
+		t := &table{Relation: r, dialect: sqltext.Dialect(queries), versioned: versioned}
 		t.sortMarkers()
 		if len(t.sure)+len(t.doubtful) == 0 && r.Deletes != facts.HardDeletes {
 			if entry.Used && r.Unknown() {
@@ -66,19 +71,6 @@ func (a *Audit) Add(project *facts.Project, mapped []*deletemap.Table, covers fu
 			})
 		}
 	}
-}
-
-// dialectOf returns the first dialect that is known, of a table's own queries or else of any.
-func dialectOf(own, all []*facts.Query) ast.Dialect {
-	if len(own) == 0 {
-		own = all
-	}
-	for _, q := range own {
-		if q.Dialect != ast.Generic {
-			return q.Dialect
-		}
-	}
-	return ast.Generic
 }
 
 func (t *table) sortMarkers() {

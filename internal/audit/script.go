@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/sqltext"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -44,7 +44,7 @@ func (a *Audit) script(dbt bool) string {
 		w.comment("Some tables have no known schema: set a default one, or use --format dbt-analysis.")
 	}
 	if a.unknown > 0 {
-		w.comment(fmt.Sprintf("Left out: %s with no known marker, which `tombcheck deletes` lists.", report.Count(a.unknown, "table")))
+		w.comment(fmt.Sprintf("Left out: %s with no known marker, which `tombcheck deletes` lists.", wording.Count(a.unknown, "table")))
 	}
 	w.list("Left out, as only dbt knows their names (use --format dbt-analysis):", unnamed)
 	w.counts(tables)
@@ -143,6 +143,6 @@ func (w *script) comment(lines ...string) {
 func (w *script) list(title string, names []string) {
 	const namesShown = 5
 	if len(names) > 0 {
-		w.comment(title, "  "+report.FirstNames(names, namesShown))
+		w.comment(title, "  "+wording.FirstNames(names, namesShown))
 	}
 }

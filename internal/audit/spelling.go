@@ -86,18 +86,7 @@ func jinjaString(text string) string {
 }
 
 // text casts a value to a string, so that values of unknown types compare and unite.
-func (s spelling) text(value string) string {
-	name := "varchar"
-	switch s.dialect {
-	case ast.BigQuery, ast.Databricks:
-		name = "string"
-	case ast.MySQL:
-		name = "char"
-	case ast.TSQL:
-		name = "nvarchar(4000)"
-	}
-	return "cast(" + value + " as " + name + ")"
-}
+func (s spelling) text(value string) string { return sqltext.AsText(s.dialect, value) }
 
 // count returns the number of rows, or of values that are not NULL.
 func (s spelling) count(of string) string {

@@ -5,21 +5,21 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
 )
 
 // Markdown writes the map as a page for a wiki or a pull request. Unlike the text,
 // it lists every holder.
 func (m Map) Markdown(w io.Writer) error {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# Deleted rows\n\n%s\n\n", report.Markdown(m.Summary()))
+	fmt.Fprintf(&b, "# Deleted rows\n\n%s\n\n", escape.Markdown(m.Summary()))
 	detailed, groups := m.split()
 	for _, t := range detailed {
-		fmt.Fprintf(&b, "## %s: %s\n\n", report.Markdown(t.Name), t.Describe())
+		fmt.Fprintf(&b, "## %s: %s\n\n", escape.Markdown(t.Name), t.Describe())
 		b.WriteString(t.markerTable() + t.fateTable())
 	}
 	for _, g := range groups {
-		fmt.Fprintf(&b, "## Other tables: %s (%d)\n\n%s\n\n", g.title, len(g.names), report.Markdown(strings.Join(g.names, ", ")))
+		fmt.Fprintf(&b, "## Other tables: %s (%d)\n\n%s\n\n", g.title, len(g.names), escape.Markdown(strings.Join(g.names, ", ")))
 	}
 	_, err := io.WriteString(w, strings.TrimSuffix(b.String(), "\n"))
 	return err
@@ -33,7 +33,7 @@ func (t *Table) markerTable() string {
 	for _, m := range t.Markers {
 		rows = append(rows, []string{m.Column, m.Writer, m.Live, m.Proof + ": " + m.Evidence, m.String()})
 	}
-	return report.MarkdownTable([]string{"Marker", "Written by", "Live rows", "Evidence", "Place"}, rows)
+	return escape.MarkdownTable([]string{"Marker", "Written by", "Live rows", "Evidence", "Place"}, rows)
 }
 
 func (t *Table) fateTable() string {
@@ -54,5 +54,5 @@ func (t *Table) fateTable() string {
 	case len(rows) == 0:
 		return "No model filters or holds its deleted rows.\n\n"
 	}
-	return report.MarkdownTable([]string{"Model", "Marker", "Deleted rows", "Expected", "Place"}, rows)
+	return escape.MarkdownTable([]string{"Model", "Marker", "Deleted rows", "Expected", "Place"}, rows)
 }

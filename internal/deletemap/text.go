@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/terminal"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint/config"
 )
 
@@ -18,7 +20,7 @@ const (
 )
 
 // Text writes the map for a person at a terminal.
-func (m Map) Text(w io.Writer, palette report.Palette) error {
+func (m Map) Text(w io.Writer, palette terminal.Palette) error {
 	p := &page{palette: palette}
 	detailed, groups := m.split()
 	for _, t := range detailed {
@@ -36,13 +38,13 @@ func (m Map) Text(w io.Writer, palette report.Palette) error {
 
 type page struct {
 	strings.Builder
-	palette report.Palette
+	palette terminal.Palette
 }
 
 func (p *page) table(t *Table) {
-	fmt.Fprintf(p, "%s: %s%s\n", p.palette.Bold(report.Line(t.Name)), t.Describe(), p.at(t.Place))
+	fmt.Fprintf(p, "%s: %s%s\n", p.palette.Bold(escape.Line(t.Name)), t.Describe(), p.at(t.Place))
 	for _, m := range t.Markers {
-		fmt.Fprintf(p, "  %s (%s), %s: %s%s\n", p.palette.Bold(report.Line(m.Column)), m.Writer, m.Proof, report.Line(m.Evidence), p.at(m.Place))
+		fmt.Fprintf(p, "  %s (%s), %s: %s%s\n", p.palette.Bold(escape.Line(m.Column)), m.Writer, m.Proof, escape.Line(m.Evidence), p.at(m.Place))
 		p.fate(t, m)
 	}
 	p.holders(t.holdersOf(""))
@@ -104,7 +106,7 @@ func names(holders []Holder) string {
 	for i, h := range holders {
 		list[i] = h.Name
 	}
-	return report.FirstNames(list, namesShown)
+	return wording.FirstNames(list, namesShown)
 }
 
 func (p *page) entry(label string, alarming bool, text string, at Place) {
@@ -112,19 +114,19 @@ func (p *page) entry(label string, alarming bool, text string, at Place) {
 	if alarming {
 		label = p.palette.Severity(config.Warning, label)
 	}
-	fmt.Fprintf(p, "    %s  %s%s\n", label, report.Line(text), p.at(at))
+	fmt.Fprintf(p, "    %s  %s%s\n", label, escape.Line(text), p.at(at))
 }
 
 func (p *page) at(place Place) string {
 	if place.Path == "" {
 		return ""
 	}
-	return "  " + p.palette.Aside(report.Line(place.String()))
+	return "  " + p.palette.Aside(escape.Line(place.String()))
 }
 
 func (p *page) wrap(indent, text string) {
 	line := indent
-	for word := range strings.FieldsSeq(report.Line(text)) {
+	for word := range strings.FieldsSeq(escape.Line(text)) {
 		switch {
 		case line == indent:
 			line += word

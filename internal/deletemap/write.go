@@ -1,13 +1,13 @@
 package deletemap
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/jsonout"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -21,10 +21,7 @@ type Map struct {
 // JSON writes the map as one JSON object. No array in it is ever null.
 func (m Map) JSON(w io.Writer) error {
 	m.Tables = append([]*Table{}, m.Tables...)
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return jsonout.Write(w, struct {
 		Version int `json:"version"`
 		Map
 	}{1, m})
@@ -44,12 +41,12 @@ func (m Map) Summary() string {
 		}
 	}
 	text := fmt.Sprintf("%s: %d with a proven marker, %d with a presumed one, %d with none known.",
-		report.Count(len(m.Tables), "table"), sure, likely, len(m.Tables)-sure-likely)
+		wording.Count(len(m.Tables), "table"), sure, likely, len(m.Tables)-sure-likely)
 	if leaking > 0 {
-		text += fmt.Sprintf(" Deleted rows of %s can end up where they are not expected.", report.Count(leaking, "table"))
+		text += fmt.Sprintf(" Deleted rows of %s can end up where they are not expected.", wording.Count(leaking, "table"))
 	}
 	if m.Unread > 0 {
-		text += fmt.Sprintf(" %s could not be read in full: see tombcheck --show-gaps.", report.Count(m.Unread, "file"))
+		text += fmt.Sprintf(" %s could not be read in full: see tombcheck --show-gaps.", wording.Count(m.Unread, "file"))
 	}
 	return text
 }

@@ -7,6 +7,7 @@
 package erase
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,11 +15,16 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/inventory"
 	"github.com/tombcheck/tombcheck/internal/personal"
+	"github.com/tombcheck/tombcheck/internal/sqltext"
 	"github.com/tombcheck/tombcheck/internal/suggest"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
+
+// namesShown bounds a list of names in a sentence.
+const namesShown = 8
 
 // A Request names the person to erase, and says how.
 type Request struct {
@@ -72,10 +78,11 @@ func New(project Project, request Request) (*Plan, error) {
 			return nil, fmt.Errorf("--redact %s matches no table", pattern)
 		}
 	}
+	dialect := cmp.Or(sqltext.Dialect(slices.Concat(subject.Relation.Writers, subject.Relation.Readers)), project.Dialect)
 	p := &planner{
 		Project: project, request: request, ledger: ledger,
 		ties: findTies(project.Project, ledger, subject, links, request.Redact),
-		sql:  newWriter(dialectOf(subject.Relation, project.Dialect), subject, request),
+		sql:  newWriter(dialect, subject, request),
 	}
 	return p.plan(), nil
 }
@@ -143,7 +150,7 @@ func findTable(project Project, name string) (*facts.Relation, error) {
 		for _, r := range found {
 			places = append(places, fmt.Sprintf("%s (%s)", r.Name, project.Rename(inventory.LocationOf(r).Path())))
 		}
-		return nil, fmt.Errorf("%q could mean %s: give more of its name, or the path that declares it", name, some(places))
+		return nil, fmt.Errorf("%q could mean %s: give more of its name, or the path that declares it", name, wording.FirstNames(places, namesShown))
 	case model != nil:
 		return nil, fmt.Errorf("%s is built from other tables, and a rebuild would undo the erasure: name the source table, which tombcheck pii shows", model.Name)
 	}
@@ -180,22 +187,4 @@ func isIdentifier(h *inventory.Holding) bool {
 	class, named := personal.ByName(h.Column.Name)
 	return !h.Embedded && (h.Category == "email" || h.Category == "phone" || h.Category == "identifier" ||
 		named && (class.Category == "email" || class.Category == "phone"))
-}
-
-func dialectOf(r *facts.Relation, fallback ast.Dialect) ast.Dialect {
-	for _, q := range slices.Concat(r.Writers, r.Readers) {
-		if q.Dialect != ast.Generic {
-			return q.Dialect
-		}
-	}
-	return fallback
-}
-
-// some lists the first few names.
-func some(names []string) string {
-	const shown = 8
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/inventory"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -92,7 +93,7 @@ func (p *planner) clearOutside() {
 	var items checklist
 	for _, e := range exposures {
 		items = append(items, strings.TrimSpace(fmt.Sprintf("%s (%s, %s), owner: %s. It reads %s. %s",
-			e.Name, cmp.Or(e.Type, "exposure"), p.place(e.Location), cmp.Or(e.Owner, "not recorded"), some(reads[e]), e.URL)))
+			e.Name, cmp.Or(e.Type, "exposure"), p.place(e.Location), cmp.Or(e.Owner, "not recorded"), wording.FirstNames(reads[e], namesShown), e.URL)))
 	}
 	for _, q := range p.Queries {
 		if q.Purpose != facts.BI {
@@ -107,7 +108,7 @@ func (p *planner) clearOutside() {
 		if slices.ContainsFunc(q.Stars, func(star facts.Star) bool { return open[star.Relation] }) {
 			shown = append(shown, unknownColumns)
 		}
-		item := fmt.Sprintf("%s (BI, %s), owner: not recorded. It shows %s.", cmp.Or(q.Name, "A query"), p.place(q.Location), some(shown))
+		item := fmt.Sprintf("%s (BI, %s), owner: not recorded. It shows %s.", cmp.Or(q.Name, "A query"), p.place(q.Location), wording.FirstNames(shown, namesShown))
 		if len(shown) > 0 && !slices.Contains(items, item) {
 			items = append(items, item)
 		}

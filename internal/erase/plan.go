@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/internal/sqltext"
 )
 
@@ -45,16 +45,16 @@ type heading struct {
 func (h heading) markdown() string {
 	number, text, numbered := strings.Cut(h.text, ". ")
 	if numbered && len(number) == 1 { // in a heading it starts no list, and needs no escape
-		return fmt.Sprintf("%s %s. %s", strings.Repeat("#", h.level), number, report.Markdown(text))
+		return fmt.Sprintf("%s %s. %s", strings.Repeat("#", h.level), number, escape.Markdown(text))
 	}
-	return strings.Repeat("#", h.level) + " " + report.Markdown(h.text)
+	return strings.Repeat("#", h.level) + " " + escape.Markdown(h.text)
 }
 
 func (h heading) script() string { return sqltext.Comment("==== " + h.text + " ====") }
 
 type paragraph string
 
-func (p paragraph) markdown() string { return report.Markdown(string(p)) }
+func (p paragraph) markdown() string { return escape.Markdown(string(p)) }
 func (p paragraph) script() string   { return comment("", string(p)) }
 
 // comment returns text as wrapped SQL comments, with a bullet before the first.
@@ -75,7 +75,7 @@ func comment(bullet, text string) string {
 type checklist []string
 
 func (c checklist) markdown() string {
-	return joinMapped(c, "\n", func(item string) string { return "- [ ] " + report.Markdown(item) })
+	return joinMapped(c, "\n", func(item string) string { return "- [ ] " + escape.Markdown(item) })
 }
 
 func (c checklist) script() string {
@@ -87,7 +87,7 @@ type table struct {
 	rows   [][]string
 }
 
-func (t table) markdown() string { return report.MarkdownTable(t.header, t.rows) }
+func (t table) markdown() string { return escape.MarkdownTable(t.header, t.rows) }
 
 func (t table) script() string {
 	return joinMapped(t.rows, "", func(row []string) string { return comment("* ", strings.Join(row, ": ")) })
@@ -96,7 +96,7 @@ func (t table) script() string {
 // A command is for a shell.
 type command string
 
-func (c command) markdown() string { return fence("sh", report.Line(string(c))) }
+func (c command) markdown() string { return fence("sh", escape.Line(string(c))) }
 func (c command) script() string   { return sqltext.Comment("  " + string(c)) }
 
 // A statement is SQL without its semicolon, after an optional note.

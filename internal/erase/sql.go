@@ -46,7 +46,7 @@ func (w *writer) hasTemporary() bool {
 }
 
 func (w *writer) createWork() string {
-	create, text := "create table ", w.textType()
+	create, text := "create table ", sqltext.TextType(w.dialect)
 	if w.hasTemporary() && w.dialect != ast.TSQL {
 		create = "create temporary table "
 	}
@@ -54,20 +54,6 @@ func (w *writer) createWork() string {
 		text = "text"
 	}
 	return fmt.Sprintf("%s%s (kind %s, val %s)", create, w.work, text, text)
-}
-
-func (w *writer) textType() string {
-	switch w.dialect {
-	case ast.BigQuery, ast.Databricks:
-		return "string"
-	case ast.MySQL:
-		return "char"
-	case ast.Redshift:
-		return "varchar(4000)"
-	case ast.TSQL:
-		return "nvarchar(4000)"
-	}
-	return "varchar"
 }
 
 func (w *writer) table(r *facts.Relation) string {
@@ -89,7 +75,7 @@ func (w *writer) lacksSchema(r *facts.Relation) bool {
 func (w *writer) name(column string) string { return sqltext.Name(w.dialect, column) }
 
 func (w *writer) asText(column string) string {
-	return fmt.Sprintf("cast(%s as %s)", w.name(column), w.textType())
+	return sqltext.AsText(w.dialect, w.name(column))
 }
 
 // isTheirs returns the condition that a column holds one of the subject's keys in a space.

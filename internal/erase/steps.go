@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/inventory"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -77,8 +77,8 @@ func (p *planner) subject() string {
 
 func (p *planner) summary() string {
 	return fmt.Sprintf("The plan changes %s, rebuilds %s, and leaves %s and %s for manual work.",
-		report.Count(len(p.where(isChanged)), "table"), report.Count(len(p.where(isRebuilt)), "model"),
-		report.Count(len(p.where(isManual))+len(p.opaque()), "table"), report.Count(len(p.Gaps), "coverage gap"))
+		wording.Count(len(p.where(isChanged)), "table"), wording.Count(len(p.where(isRebuilt)), "model"),
+		wording.Count(len(p.where(isManual))+len(p.opaque()), "table"), wording.Count(len(p.Gaps), "coverage gap"))
 }
 
 func (p *planner) introduce(summary string) {
@@ -86,7 +86,7 @@ func (p *planner) introduce(summary string) {
 	p.say("%s Nothing has been run. Review each statement, then take the steps one at a time, in one SQL session. The dialect is %s.", summary, p.sql.dialect)
 	var cautions checklist
 	if bare := p.where(func(t *treatment) bool { return isSearchable(t) && p.sql.lacksSchema(t.Relation) }); len(bare) > 0 {
-		cautions = append(cautions, "The files give no schema for "+some(names(bare))+". Qualify these names or set the session's schema; --schema does it for models.")
+		cautions = append(cautions, "The files give no schema for "+wording.FirstNames(names(bare), namesShown)+". Qualify these names or set the session's schema; --schema does it for models.")
 	}
 	table, key := p.ties.subject.Relation, p.ties.subject.Name
 	if table.Column(key) == nil {
@@ -312,7 +312,7 @@ func (p *planner) verify() {
 		{"Request date", cmp.Or(p.request.Date, blank)},
 		{"Tables changed", cmp.Or(strings.Join(names(p.where(isChanged)), ", "), "none")},
 		{"Tables rebuilt", cmp.Or(strings.Join(names(p.where(isRebuilt)), ", "), "none")},
-		{"Statements", report.Count(len(p.changes(p.treatments)), "change") + " in steps 3 and 4 of this plan"},
+		{"Statements", wording.Count(len(p.changes(p.treatments)), "change") + " in steps 3 and 4 of this plan"},
 		{"Operator", cmp.Or(p.request.Operator, blank)},
 		{"Completion date", blank},
 	}})

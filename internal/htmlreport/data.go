@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"github.com/tombcheck/tombcheck/internal/deletemap"
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/internal/inventory"
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -60,7 +60,7 @@ type offset struct {
 
 func (r *Report) data() *data {
 	b := &builder{
-		data:  data{Version: report.Line(r.Version), Paths: lines(r.Paths), Words: []string{""}, Rules: map[string]string{}},
+		data:  data{Version: escape.Line(r.Version), Paths: lines(r.Paths), Words: []string{""}, Rules: map[string]string{}},
 		words: map[string]word{"": 0},
 		ids:   map[string]int{},
 	}
@@ -79,13 +79,13 @@ func (r *Report) data() *data {
 	return &b.data
 }
 
-// word interns text. Like all the text in a page it goes through [report.Line], so
+// word interns text. Like all the text in a page it goes through [escape.Line], so
 // that no control character hides or reorders what a reader sees.
 func (b *builder) word(text string) word {
 	w, ok := b.words[text]
 	if !ok {
 		w = word(len(b.Words))
-		b.words[text], b.Words = w, append(b.Words, report.Line(text))
+		b.words[text], b.Words = w, append(b.Words, escape.Line(text))
 	}
 	return w
 }
@@ -113,7 +113,7 @@ func (p *projectBuilder) place(at facts.Location) place {
 func lines(texts []string) []string {
 	var out []string
 	for _, text := range texts {
-		out = append(out, report.Line(text))
+		out = append(out, escape.Line(text))
 	}
 	return out
 }

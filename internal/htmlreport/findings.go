@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -139,6 +139,6 @@ func (p *projectBuilder) addCoverage() {
 		if root := p.Rename("."); root != "." {
 			notice = "in " + root + ": " + notice
 		}
-		sum.Notices = append(sum.Notices, report.Line(notice))
+		sum.Notices = append(sum.Notices, escape.Line(notice))
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/lint"
 )
 
@@ -51,7 +51,7 @@ func (r *Report) Write(w io.Writer) error {
 	script, style := bundle("*.js"), bundle("*.css")
 	_, err = strings.NewReplacer(
 		"{{policy}}", policy(script, style),
-		"{{title}}", html.EscapeString(report.Line(r.Title)),
+		"{{title}}", html.EscapeString(escape.Line(r.Title)),
 		"{{style}}", style,
 		"{{data}}", string(content),
 		"{{script}}", script,

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/internal/ordered"
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -73,7 +73,7 @@ func (p *projectBuilder) addLineage() {
 }
 
 func (p *projectBuilder) newNode(name, kind string, at place) *node {
-	n := &node{Name: report.Line(name), Kind: p.word(kind), At: at, index: len(p.Nodes), positions: map[string]int{}}
+	n := &node{Name: escape.Line(name), Kind: p.word(kind), At: at, index: len(p.Nodes), positions: map[string]int{}}
 	if id := p.id(n.Name); id != n.Name {
 		n.ID = id
 	}
@@ -87,7 +87,7 @@ func (p *projectBuilder) relation(r *facts.Relation) *node {
 		return n
 	}
 	n := p.newNode(cmp.Or(r.Name, "(unknown table)"), kindOf(r), p.place(r.Location))
-	if name := report.Line(r.QualifiedName()); name != n.Name {
+	if name := escape.Line(r.QualifiedName()); name != n.Name {
 		n.Warehouse = name
 	}
 	p.relations[r] = n
@@ -150,7 +150,7 @@ func (p *projectBuilder) link(n *node, r *facts.Relation) {
 func (p *projectBuilder) exposure(e facts.Exposure) *node {
 	if p.exposures[e] == nil {
 		n := p.newNode(e.Name, cmp.Or(e.Type, "exposure"), p.place(e.Location))
-		n.Exposure, n.Owner = true, report.Line(e.Owner)
+		n.Exposure, n.Owner = true, escape.Line(e.Owner)
 		p.exposures[e] = n
 		p.addSite(n, e.Location)
 	}
@@ -253,7 +253,7 @@ func (p *projectBuilder) holderNode(r *facts.Relation, name string, at place) *n
 
 // nodeAt returns the node of a query that is known by its name and one of its lines.
 func (p *projectBuilder) nodeAt(name string, at place) *node {
-	nodes, name := p.sites[at], report.Line(name)
+	nodes, name := p.sites[at], escape.Line(name)
 	if len(nodes) == 0 { // such as the condition of an IF, which lineage has no use for
 		p.sites[at] = []*node{p.newNode(name, "query", at)}
 	}

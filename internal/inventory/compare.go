@@ -10,7 +10,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/terminal"
+	"github.com/tombcheck/tombcheck/internal/wording"
 )
 
 // Parse reads the JSON form of an inventory.
@@ -216,7 +218,7 @@ func countHolders(holders []*Holder, adjective string) string {
 	var parts []string
 	for _, noun := range []string{"source", "table", "view", "BI query", "exposure"} {
 		if counts[noun] > 0 {
-			parts = append(parts, report.Count(counts[noun], adjective+noun))
+			parts = append(parts, wording.Count(counts[noun], adjective+noun))
 		}
 	}
 	if last := len(parts) - 1; last > 0 {
@@ -233,10 +235,10 @@ func (c Change) cells() []string {
 }
 
 // Text writes the changes for a person at a terminal.
-func (c Comparison) Text(w io.Writer, palette report.Palette) error {
+func (c Comparison) Text(w io.Writer, palette terminal.Palette) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, line := range c.Headlines() {
-		fmt.Fprintln(out, palette.Bold(report.Line(line)))
+		fmt.Fprintln(out, palette.Bold(escape.Line(line)))
 	}
 	for _, change := range c.Changes {
 		writeCells(out, change.cells()...)
@@ -249,13 +251,13 @@ func (c Comparison) Text(w io.Writer, palette report.Palette) error {
 
 // Markdown writes the changes as a comment for a pull request.
 func (c Comparison) Markdown(w io.Writer) error {
-	text := report.Markdown(strings.Join(c.Headlines(), " ")+c.caveat()) + "\n\n"
+	text := escape.Markdown(strings.Join(c.Headlines(), " ")+c.caveat()) + "\n\n"
 	if len(c.Changes) > 0 {
 		rows := make([][]string, len(c.Changes))
 		for i, change := range c.Changes {
 			rows[i] = change.cells()
 		}
-		text += report.MarkdownTable([]string{"Change", "Where", "Column", "Category", "State", "Origin"}, rows)
+		text += escape.MarkdownTable([]string{"Change", "Where", "Column", "Category", "State", "Origin"}, rows)
 	}
 	_, err := io.WriteString(w, strings.TrimSuffix(text, "\n"))
 	return err

@@ -3,13 +3,15 @@ package inventory
 import (
 	"cmp"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/jsonout"
+	"github.com/tombcheck/tombcheck/internal/terminal"
+	"github.com/tombcheck/tombcheck/internal/wording"
 )
 
 // version is that of the JSON form. New keys do not change it.
@@ -37,7 +39,7 @@ func (inv Inventory) Summary() string {
 		return "No column is known to hold personal data. Names and tags say which do, and pii.columns adds others." + inv.caveat()
 	}
 	text := fmt.Sprintf("Personal data is in %s of %s: %d raw, %d pseudonymous, %d with no known key.",
-		report.Count(all, "column"), report.Count(len(inv.Holders)-len(outside), "relation"), raw, all-raw, keyless)
+		wording.Count(all, "column"), wording.Count(len(inv.Holders)-len(outside), "relation"), raw, all-raw, keyless)
 	if len(outside) > 0 {
 		text += " It reaches " + countHolders(outside, "") + "."
 	}
@@ -48,7 +50,7 @@ func (inv Inventory) caveat() string {
 	if inv.Unread == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" %s could not be read in full, and could hide more: see tombcheck --show-gaps.", report.Count(inv.Unread, "file"))
+	return fmt.Sprintf(" %s could not be read in full, and could hide more: see tombcheck --show-gaps.", wording.Count(inv.Unread, "file"))
 }
 
 func (h *Holder) title() string {
@@ -67,10 +69,10 @@ func (c Column) provenance(h *Holder) string {
 }
 
 // Text writes the inventory for a person at a terminal.
-func (inv Inventory) Text(w io.Writer, palette report.Palette) error {
+func (inv Inventory) Text(w io.Writer, palette terminal.Palette) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, h := range inv.Holders {
-		fmt.Fprintln(out, strings.TrimSpace(palette.Bold(report.Line(h.Name))+": "+report.Line(h.title())+"  "+palette.Aside(report.Line(h.Place()))))
+		fmt.Fprintln(out, strings.TrimSpace(palette.Bold(escape.Line(h.Name))+": "+escape.Line(h.title())+"  "+palette.Aside(escape.Line(h.Place()))))
 		for _, c := range h.Columns {
 			key := "no key"
 			if c.Key != "" {
@@ -86,7 +88,7 @@ func (inv Inventory) Text(w io.Writer, palette report.Palette) error {
 
 func writeCells(w io.Writer, cells ...string) {
 	for i, cell := range cells {
-		cells[i] = report.Line(cell)
+		cells[i] = escape.Line(cell)
 	}
 	fmt.Fprintln(w, "  "+strings.Join(cells, "\t"))
 }
@@ -94,17 +96,17 @@ func writeCells(w io.Writer, cells ...string) {
 // Markdown writes the inventory as a page for a wiki.
 func (inv Inventory) Markdown(w io.Writer) error {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# Personal data\n\n%s\n\n", report.Markdown(inv.Summary()))
+	fmt.Fprintf(&b, "# Personal data\n\n%s\n\n", escape.Markdown(inv.Summary()))
 	for _, h := range inv.Holders {
-		fmt.Fprintf(&b, "## %s: %s\n\n", report.Markdown(h.Name), report.Markdown(h.title()))
+		fmt.Fprintf(&b, "## %s: %s\n\n", escape.Markdown(h.Name), escape.Markdown(h.title()))
 		if h.Path != "" {
-			fmt.Fprintf(&b, "In %s.\n\n", report.Markdown(h.Place()))
+			fmt.Fprintf(&b, "In %s.\n\n", escape.Markdown(h.Place()))
 		}
 		var rows [][]string
 		for _, c := range h.Columns {
 			rows = append(rows, []string{c.Name, c.Category, string(c.State), cmp.Or(c.Key, "none known"), c.provenance(h)})
 		}
-		b.WriteString(report.MarkdownTable([]string{"Column", "Category", "State", "Key", "Origin"}, rows))
+		b.WriteString(escape.MarkdownTable([]string{"Column", "Category", "State", "Key", "Origin"}, rows))
 	}
 	_, err := io.WriteString(w, strings.TrimSuffix(b.String(), "\n"))
 	return err
@@ -129,7 +131,7 @@ func csvRecord(h *Holder, c Column) []string {
 	record := []string{h.Name, string(h.Kind), h.Materialization, h.Warehouse, c.Name, c.Category, string(c.State), c.Key, c.Origin, c.Reason, h.Owner, h.Place()}
 	for i, field := range record {
 		// A spreadsheet would run such a field as a formula, quoted or not.
-		if record[i] = report.Line(field); strings.IndexAny(strings.TrimSpace(field), "=+-@＝＋－＠") == 0 {
+		if record[i] = escape.Line(field); strings.IndexAny(strings.TrimSpace(field), "=+-@＝＋－＠") == 0 {
 			record[i] = "'" + record[i]
 		}
 	}
@@ -150,8 +152,5 @@ func writeJSON(w io.Writer, inv Inventory, changes []Change) error {
 	if inv.Holders == nil {
 		inv.Holders = []*Holder{} // JSON would write nil as null
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document{version, inv, changes})
+	return jsonout.Write(w, document{version, inv, changes})
 }

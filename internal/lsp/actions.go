@@ -13,8 +13,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/internal/fix"
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -83,7 +83,7 @@ func (s *server) CodeActionResolve(ctx context.Context, action *protocol.CodeAct
 		return nil, protocol.ErrContentModified
 	}
 	if action.Edit, err = s.edit(ctx, v, o); err != nil {
-		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), report.Line(fmt.Sprintf("%s is not changed: %v", v.name, err)))
+		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), escape.Line(fmt.Sprintf("%s is not changed: %v", v.name, err)))
 	}
 	return action, nil
 }
@@ -98,7 +98,7 @@ func (v *view) actions(start, end int) []offeredAction {
 		}
 		quickFix := func(title string, ignore bool) offeredAction {
 			return offeredAction{offer{v.doc.uri, v.doc.version, f.Fingerprint, ignore}, &protocol.CodeAction{
-				Title: report.Line(title), Kind: new(protocol.CodeActionKindQuickFix),
+				Title: escape.Line(title), Kind: new(protocol.CodeActionKindQuickFix),
 				Diagnostics: []protocol.Diagnostic{v.now.findingDiagnostic(v.analysis.Root, f)},
 			}}
 		}

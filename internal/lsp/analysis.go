@@ -125,7 +125,7 @@ func (a *analysis) name(path string) string { return workspace.Rel(a.Dir, path) 
 func (a *analysis) overlay(documents map[string]*document) fs.FS {
 	files := map[string][]byte{}
 	for path, doc := range documents {
-		if workspace.Within(a.Dir, path) && (!a.Shallow || filepath.Dir(path) == a.Dir) {
+		if workspace.Within(path, a.Dir) && (!a.Shallow || filepath.Dir(path) == a.Dir) {
 			files[a.name(path)] = []byte(doc.text)
 		}
 	}
@@ -137,7 +137,7 @@ func (a *analysis) dependsOn(path string) bool {
 	if a.err != nil || filepath.Base(path) == config.FileName || slices.Contains(a.Settings, path) {
 		return true
 	}
-	return workspace.Within(a.Dir, path) && a.reads.dependsOn(a.name(path))
+	return workspace.Within(path, a.Dir) && a.reads.dependsOn(a.name(path))
 }
 
 // saw reports whether the analysis is of this version of a document.

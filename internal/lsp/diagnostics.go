@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
@@ -25,7 +26,7 @@ const (
 func diagnostic(at protocol.Range, severity protocol.DiagnosticSeverity, code, message string) protocol.Diagnostic {
 	return protocol.Diagnostic{
 		Range: at, Severity: severity, Source: protocol.NewOptional("tombcheck"),
-		Code: protocol.String(code), Message: protocol.String(report.Block(message)),
+		Code: protocol.String(code), Message: protocol.String(escape.Block(message)),
 	}
 }
 
@@ -54,7 +55,7 @@ func (s *snapshot) findingDiagnostic(root workspace.Root, f lint.Finding) protoc
 	var related []protocol.DiagnosticRelatedInformation
 	for _, step := range f.Evidence {
 		if step.Location.IsValid() {
-			related = append(related, protocol.DiagnosticRelatedInformation{Location: s.locationOf(root, step.Location), Message: report.Line(step.Message)})
+			related = append(related, protocol.DiagnosticRelatedInformation{Location: s.locationOf(root, step.Location), Message: escape.Line(step.Message)})
 		} else {
 			lines = append(lines, step.Message)
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/deletemap"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -31,7 +31,7 @@ func (p *page) table(r *facts.Relation) {
 			if h.Relation != r {
 				continue
 			}
-			item := report.Markdown(t.Name+": "+h.Why) + p.link(h.Place)
+			item := escape.Markdown(t.Name+": "+h.Why) + p.link(h.Place)
 			if h.Expected {
 				expected = append(expected, item)
 			} else {
@@ -39,7 +39,7 @@ func (p *page) table(r *facts.Relation) {
 			}
 		}
 	}
-	fmt.Fprintf(p, "**%s**", report.Markdown(r.Name))
+	fmt.Fprintf(p, "**%s**", escape.Markdown(r.Name))
 	if own != nil {
 		fmt.Fprintf(p, ": %s", own.Describe())
 	}
@@ -65,7 +65,7 @@ func doubts(r *facts.Relation) (names []string) {
 		if r := pending[0]; !seen[r] {
 			seen[r], pending = true, append(pending, r.Parents...)
 			if r.Unknown() || r.Kind == facts.Opaque || slices.ContainsFunc(r.Writers, func(q *facts.Query) bool { return q.Partial }) {
-				names = append(names, report.Markdown(r.Name))
+				names = append(names, escape.Markdown(r.Name))
 			}
 		}
 	}
@@ -75,9 +75,9 @@ func doubts(r *facts.Relation) (names []string) {
 func (p *page) markers(markers []deletemap.Marker) {
 	var items []string
 	for _, m := range markers {
-		item := report.Markdown(fmt.Sprintf("%s (%s), %s: %s", m.Column, m.Writer, m.Proof, m.Evidence)) + p.link(m.Place)
+		item := escape.Markdown(fmt.Sprintf("%s (%s), %s: %s", m.Column, m.Writer, m.Proof, m.Evidence)) + p.link(m.Place)
 		if m.Live != "" {
-			item += ". Live rows: " + report.Markdown(m.Live)
+			item += ". Live rows: " + escape.Markdown(m.Live)
 		}
 		items = append(items, item)
 	}
@@ -104,8 +104,8 @@ func (p *page) lineage(c *facts.Column) string {
 		form = "raw"
 	}
 	origin := cmp.Or(c.Personal.Origin, c)
-	text := fmt.Sprintf("**%s**: %s, %s. It counts as personal in %s, %s", report.Markdown(cmp.Or(c.Name, "the value")),
-		report.Markdown(c.Personal.Category), form, p.column(origin), report.Markdown(c.Personal.Reason))
+	text := fmt.Sprintf("**%s**: %s, %s. It counts as personal in %s, %s", escape.Markdown(cmp.Or(c.Name, "the value")),
+		escape.Markdown(c.Personal.Category), form, p.column(origin), escape.Markdown(c.Personal.Reason))
 	var steps []string
 	// The count ends a cycle, which an incremental model that reads itself can make.
 	for via := c.Personal.Via; via != nil && via != origin && via.Personal != nil && len(steps) < 100; via = via.Personal.Via {
@@ -123,7 +123,7 @@ func (p *page) column(c *facts.Column) string {
 		name = c.Relation.Name + "." + name
 	}
 	start, _ := c.Location.Range()
-	return p.linked(report.Markdown(name), deletemap.Place{Path: c.Location.Path(), Line: start.Line})
+	return p.linked(escape.Markdown(name), deletemap.Place{Path: c.Location.Path(), Line: start.Line})
 }
 
 func (p *page) list(title string, items []string) {
@@ -145,7 +145,7 @@ func (p *page) link(at deletemap.Place) string {
 	if at.Path == "" {
 		return ""
 	}
-	return " (" + p.linked(report.Markdown(at.String()), at) + ")"
+	return " (" + p.linked(escape.Markdown(at.String()), at) + ")"
 }
 
 func (p *page) linked(text string, at deletemap.Place) string {

@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
 )
 
 // A publisher keeps the editor's diagnostics in step with the session.
@@ -141,13 +141,13 @@ func (p *publisher) tell(ctx context.Context, now *snapshot) {
 	}
 	for _, a := range now.analyses {
 		if a.err != nil {
-			if message := report.Line(fmt.Sprintf("tombcheck cannot check %s: %v", a.Dir, a.err)); isNew(message) {
+			if message := escape.Line(fmt.Sprintf("tombcheck cannot check %s: %v", a.Dir, a.err)); isNew(message) {
 				_ = p.client.ShowMessage(ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: message}) // as in log
 			}
 			continue
 		}
 		for _, notice := range a.result.Notices {
-			if message := report.Line(fmt.Sprintf("in %s: %s", a.Dir, notice)); isNew(message) {
+			if message := escape.Line(fmt.Sprintf("in %s: %s", a.Dir, notice)); isNew(message) {
 				p.log(ctx, protocol.MessageTypeInfo, message)
 			}
 		}

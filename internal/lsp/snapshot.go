@@ -31,7 +31,7 @@ type folder struct {
 
 func (s *snapshot) folderOf(path string) (folder, bool) {
 	for _, f := range s.folders {
-		if workspace.Within(f.path, path) {
+		if workspace.Within(path, f.path) {
 			return f, true
 		}
 	}

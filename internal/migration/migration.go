@@ -38,7 +38,7 @@ type Schema struct {
 func RootOf(dir string) workspace.Root {
 	root := workspace.RootOf(dir)
 	_, err := fs.Stat(root.FS(), config.FileName)
-	if module, ok := workspace.ModuleRoot(dir); ok && err != nil && workspace.Within(module, root.Dir) {
+	if module, ok := workspace.ModuleRoot(dir); ok && err != nil && workspace.Within(root.Dir, module) {
 		return workspace.Root{Dir: module}
 	}
 	return root

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"golang.org/x/text/width"
+
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -61,7 +65,7 @@ func (e *excerpt) gutter() int {
 	return max(2, len(strconv.Itoa(slices.Max(slices.Collect(maps.Keys(e.lines))))))
 }
 
-func (e *excerpt) write(out *strings.Builder, p Palette) {
+func (e *excerpt) write(out *strings.Builder, p terminal.Palette) {
 	gutter := e.gutter()
 	row := func(number, text string) {
 		out.WriteString(strings.TrimRight(p.Aside(fmt.Sprintf("%*s |", gutter, number))+" "+text, " ") + "\n")
@@ -84,7 +88,7 @@ func (e *excerpt) write(out *strings.Builder, p Palette) {
 				row(strconv.Itoa(n), shown.text)
 			}
 			from, to := shown.column(m.at.Start), shown.column(m.at.End)
-			row("", strings.Repeat(" ", from)+m.paint(strings.TrimSpace(strings.Repeat(m.sign, max(to-from, 1))+" "+Line(m.label))))
+			row("", strings.Repeat(" ", from)+m.paint(strings.TrimSpace(strings.Repeat(m.sign, max(to-from, 1))+" "+escape.Line(m.label))))
 		}
 	}
 }
@@ -132,8 +136,8 @@ func viewFrom(line facts.Location, start int) view {
 			text.WriteString(strings.Repeat(" ", spaces))
 			column += spaces
 		} else {
-			text.WriteRune(visible(r))
-			column += cells(visible(r))
+			text.WriteRune(escape.Rune(r))
+			column += cells(escape.Rune(r))
 		}
 	}
 	for len(v.columns) <= v.end-start {
@@ -141,4 +145,15 @@ func viewFrom(line facts.Location, start int) view {
 	}
 	v.text = text.String()
 	return v
+}
+
+// cells returns the number of terminal columns that a character takes.
+func cells(r rune) int {
+	if unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
+		return 0
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
 }

@@ -5,6 +5,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/jsonout"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
 )
@@ -29,7 +32,7 @@ func (r *Report) GitHub(w io.Writer) error {
 	}
 	// An annotation, so that gaps show on the pull request and not only in the log.
 	if gaps := len(r.Coverage.Gaps); gaps > 0 {
-		fmt.Fprintf(&out, "::notice title=tombcheck::%s, with %s. List them with --show-gaps.\n", r.coverageSentence(), Count(gaps, "gap"))
+		fmt.Fprintf(&out, "::notice title=tombcheck::%s, with %s. List them with --show-gaps.\n", r.coverageSentence(), wording.Count(gaps, "gap"))
 	}
 	fmt.Fprintf(&out, "%s. %s.\n", r.findingsSentence(), r.coverageSentence())
 	_, err := io.WriteString(w, out.String())
@@ -50,7 +53,7 @@ func (r *Report) annotation(f lint.Finding) string {
 	if f.Help != "" {
 		lines = append(lines, "help: "+f.Help)
 	}
-	return strings.Join(convert(lines, Line), "\n")
+	return strings.Join(convert(lines, escape.Line), "\n")
 }
 
 type gitlabIssue struct {
@@ -69,7 +72,7 @@ type gitlabIssue struct {
 
 // GitLab writes the findings as a GitLab code quality report.
 func (r *Report) GitLab(w io.Writer) error {
-	return writeJSON(w, convert(r.shown(), func(f lint.Finding) gitlabIssue {
+	return jsonout.Write(w, convert(r.shown(), func(f lint.Finding) gitlabIssue {
 		issue := gitlabIssue{Description: f.Message, CheckName: f.Rule, Fingerprint: r.identity(f), Severity: gitlabSeverity(f.Severity)}
 		start, end := f.Location.Range()
 		issue.Location.Path = r.repoPath(f.Location)

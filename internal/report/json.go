@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"github.com/tombcheck/tombcheck/internal/jsonout"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -77,7 +78,7 @@ type jsonSummary struct {
 // JSON writes the report as one JSON object. No array in it is ever null.
 func (r *Report) JSON(w io.Writer) error {
 	shown, c := r.shown(), r.Coverage
-	return writeJSON(w, jsonReport{
+	return jsonout.Write(w, jsonReport{
 		Version:  jsonVersion,
 		Findings: convert(shown, r.jsonFinding),
 		Coverage: jsonCoverage{

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -15,7 +17,7 @@ import (
 
 // Rendered writes the SQL of each variant of the units, with all else as SQL
 // comments. The function rename turns the units' paths into the user's.
-func Rendered(w io.Writer, palette Palette, units []*unit.Unit, rename func(string) string) error {
+func Rendered(w io.Writer, palette terminal.Palette, units []*unit.Unit, rename func(string) string) error {
 	r := &rendering{palette: palette, rename: rename}
 	for _, u := range units {
 		r.unit(u)
@@ -25,7 +27,7 @@ func Rendered(w io.Writer, palette Palette, units []*unit.Unit, rename func(stri
 }
 
 type rendering struct {
-	palette Palette
+	palette terminal.Palette
 	rename  func(string) string
 	out     strings.Builder
 	holes   []facts.Gap // of the current unit, by number
@@ -73,7 +75,7 @@ func (r *rendering) explain(gap facts.Gap) string {
 }
 
 func (r *rendering) comment(text string) {
-	r.out.WriteString(r.palette.Aside("-- "+Line(text)) + "\n")
+	r.out.WriteString(r.palette.Aside("-- "+escape.Line(text)) + "\n")
 }
 
 // sql writes text with its holes numbered, and without the runs of blank lines
@@ -82,7 +84,7 @@ func (r *rendering) sql(text source.Text) {
 	var sql strings.Builder
 	offset := 0
 	for piece := range strings.SplitSeq(text.String, ast.HoleMark) {
-		sql.WriteString(Block(piece))
+		sql.WriteString(escape.Block(piece))
 		hole := ast.Span{Start: offset + len(piece), End: offset + len(piece) + len(ast.HoleMark)}
 		if offset = hole.End; hole.End <= len(text.String) {
 			sql.WriteString(r.palette.Severity(config.Warning, r.name(text, hole)))

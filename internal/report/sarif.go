@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/jsonout"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -37,10 +40,10 @@ func (r *Report) SARIF(w io.Writer) (notice string, err error) {
 	}
 	for keep := min(len(shown), maxResults); ; keep = keep * 3 / 4 {
 		if keep < len(shown) {
-			notice = fmt.Sprintf("the SARIF holds the %s most severe of %s, to stay within GitHub's limits", number(keep), Count(len(shown), "finding"))
+			notice = fmt.Sprintf("the SARIF holds the %s most severe of %s, to stay within GitHub's limits", wording.Number(keep), wording.Count(len(shown), "finding"))
 		}
 		var data bytes.Buffer
-		if err := writeJSON(&data, r.sarifLog(shown[:keep], notice)); err != nil {
+		if err := jsonout.Write(&data, r.sarifLog(shown[:keep], notice)); err != nil {
 			return "", err
 		}
 		if keep == 0 || fitsGzipped(data.Bytes()) {
@@ -85,7 +88,7 @@ func (r *Report) sarifNotifications(notice string) []sarifNotification {
 		notes = append(notes, note)
 	}
 	if more := len(gaps) - maxGapNotifications; more > 0 {
-		notes = append(notes, sarifNotification{Level: "warning", Message: plain(Count(more, "more gap") + " not listed")})
+		notes = append(notes, sarifNotification{Level: "warning", Message: plain(wording.Count(more, "more gap") + " not listed")})
 	}
 	return notes
 }
@@ -213,7 +216,7 @@ func (r *Report) sarifLocation(at facts.Location) sarifLocation {
 
 // plain returns text as a sentence in which nothing is a placeholder or a link.
 func plain(text string) sarifMessage {
-	text = strings.NewReplacer("{", "{{", "}", "}}").Replace(Line(text))
+	text = strings.NewReplacer("{", "{{", "}", "}}").Replace(escape.Line(text))
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}

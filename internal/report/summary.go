@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
 )
@@ -11,22 +13,22 @@ import (
 // summary ends the text. Hidden is the number of findings that it did not show.
 func (t *textWriter) summary(r *Report, hidden int) {
 	if r.Fixed > 0 {
-		t.printf("Fixed %s.\n", Count(r.Fixed, "finding"))
+		t.printf("Fixed %s.\n", wording.Count(r.Fixed, "finding"))
 	}
 	t.printf("%s", t.Palette.Bold(r.findingsSentence()+"."))
 	if hidden > 0 {
-		t.printf(" %s not shown: use --severity note.", Count(hidden, hiddenNoun(r)))
+		t.printf(" %s not shown: use --severity note.", wording.Count(hidden, hiddenNoun(r)))
 	}
 	t.printf("\n")
 	t.fixable(r)
 	if r.Old > 0 {
-		t.printf("Left out %s that the earlier revision has.\n", Count(r.Old, "finding"))
+		t.printf("Left out %s that the earlier revision has.\n", wording.Count(r.Old, "finding"))
 	}
 	if r.Baselined > 0 {
-		t.printf("Left out %s that the baseline lists.\n", Count(r.Baselined, "finding"))
+		t.printf("Left out %s that the baseline lists.\n", wording.Count(r.Baselined, "finding"))
 	}
 	if r.Stale > 0 {
-		t.printf("The baseline has %s: renew it with --write-baseline.\n", Count(r.Stale, "stale entry"))
+		t.printf("The baseline has %s: renew it with --write-baseline.\n", wording.Count(r.Stale, "stale entry"))
 	}
 	t.printf("%s.\n", r.coverageSentence())
 	t.gaps(r.Coverage)
@@ -50,7 +52,7 @@ func (r *Report) findingsSentence() string {
 	var parts []string
 	for s := config.Error; s >= config.Note; s-- {
 		if counts[s] > 0 && s >= min(r.Least, config.Warning) {
-			parts = append(parts, Count(counts[s], s.String()))
+			parts = append(parts, wording.Count(counts[s], s.String()))
 		}
 	}
 	if last := len(parts) - 1; last > 0 {
@@ -70,20 +72,20 @@ func (r *Report) findingsSentence() string {
 
 func (r *Report) coverageSentence() string {
 	c := r.Coverage
-	sentence := "Analysed " + Count(c.Analyzed, "file")
+	sentence := "Analysed " + wording.Count(c.Analyzed, "file")
 	if c.Partial+c.Failed > 0 {
-		sentence = fmt.Sprintf("Analysed %s of %s in full", number(c.Analyzed), Count(c.Analyzed+c.Partial+c.Failed, "file"))
+		sentence = fmt.Sprintf("Analysed %s of %s in full", wording.Number(c.Analyzed), wording.Count(c.Analyzed+c.Partial+c.Failed, "file"))
 	}
 	for _, part := range []struct {
 		n    int
 		what string
 	}{{c.Partial, "in part"}, {c.Failed, "not at all"}} {
 		if part.n > 0 {
-			sentence += ", " + number(part.n) + " " + part.what
+			sentence += ", " + wording.Number(part.n) + " " + part.what
 		}
 	}
 	if c.Disabled > 0 {
-		sentence += "; skipped " + Count(c.Disabled, "disabled model")
+		sentence += "; skipped " + wording.Count(c.Disabled, "disabled model")
 	}
 	return sentence
 }
@@ -105,11 +107,11 @@ func (t *textWriter) fixable(r *Report) {
 	}
 	switch {
 	case safe > 0 && unsafe > 0:
-		t.printf("%s can be fixed with %s, and %s more with %s.\n", number(safe), fixFlags(true), number(unsafe), fixFlags(false))
+		t.printf("%s can be fixed with %s, and %s more with %s.\n", wording.Number(safe), fixFlags(true), wording.Number(unsafe), fixFlags(false))
 	case safe+unsafe > 0:
-		t.printf("%s can be fixed with %s.\n", number(safe+unsafe), fixFlags(safe > 0))
+		t.printf("%s can be fixed with %s.\n", wording.Number(safe+unsafe), fixFlags(safe > 0))
 	case notes > 0:
-		t.printf("%s can be fixed with --fix --severity note.\n", Count(notes, hiddenNoun(r)))
+		t.printf("%s can be fixed with --fix --severity note.\n", wording.Count(notes, hiddenNoun(r)))
 	}
 }
 
@@ -117,16 +119,16 @@ func (t *textWriter) gaps(c lint.Coverage) {
 	if len(c.Gaps) == 0 {
 		return
 	}
-	t.printf("%s, where a fault could go unseen:\n", Count(len(c.Gaps), "gap"))
+	t.printf("%s, where a fault could go unseen:\n", wording.Count(len(c.Gaps), "gap"))
 	listed := t.listed(len(c.Gaps))
 	for _, gap := range c.Gaps[:listed] {
 		if gap.Location.IsValid() {
 			gap.Reason = place(gap.Location) + ": " + gap.Reason
 		}
-		t.printf("  %s\n", Line(gap.Reason))
+		t.printf("  %s\n", escape.Line(gap.Reason))
 	}
 	if more := len(c.Gaps) - listed; more > 0 {
-		t.printf("  and %s more: list them with --show-gaps\n", number(more))
+		t.printf("  and %s more: list them with --show-gaps\n", wording.Number(more))
 	}
 }
 
@@ -138,10 +140,10 @@ func (t *textWriter) unknownTables(names []string) {
 	if listed > few+1 {
 		separator = "\n  "
 	}
-	t.printf("Nothing is known of the deletes in %s:%s%s", Count(len(names), "table"), separator,
-		strings.Join(convert(names[:listed], Line), ","+separator))
+	t.printf("Nothing is known of the deletes in %s:%s%s", wording.Count(len(names), "table"), separator,
+		strings.Join(convert(names[:listed], escape.Line), ","+separator))
 	if more := len(names) - listed; more > 0 {
-		t.printf(" and %s more", number(more))
+		t.printf(" and %s more", wording.Number(more))
 	}
 	t.printf(".\n  Declare each under `tables:` in %s, with `loader: fivetran`, `markers: [deleted_at]` or `deletes: none`.\n", config.FileName)
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/terminal"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -21,7 +24,7 @@ const (
 
 // TextOptions say how text is written.
 type TextOptions struct {
-	Palette Palette
+	Palette terminal.Palette
 	// AllGaps lists every gap and unknown table, not only the first few.
 	AllGaps bool
 	// PreviewNotes shows the first few notes if nothing else would be shown.
@@ -82,13 +85,13 @@ func (t *textWriter) printf(format string, args ...any) { fmt.Fprintf(&t.out, fo
 
 func (t *textWriter) entry(f lint.Finding, others []lint.Finding) {
 	p := t.Palette
-	t.printf("%s%s\n", p.Severity(f.Severity, heading(f)), p.Bold(": "+Line(f.Message)))
+	t.printf("%s%s\n", p.Severity(f.Severity, heading(f)), p.Bold(": "+escape.Line(f.Message)))
 	remarks, indent := f.Evidence, "  "
 	if f.Location.IsValid() {
 		var e *excerpt
 		e, remarks = t.excerpt(f)
 		indent = strings.Repeat(" ", e.gutter())
-		t.printf("%s%s %s\n", indent, p.Aside("-->"), Line(f.Location.String()))
+		t.printf("%s%s %s\n", indent, p.Aside("-->"), escape.Line(f.Location.String()))
 		e.write(&t.out, p)
 		if len(remarks) > 0 || f.Help != "" || f.Fix != nil || len(others) > 0 {
 			t.printf("%s\n", p.Aside(indent+" |"))
@@ -99,19 +102,19 @@ func (t *textWriter) entry(f lint.Finding, others []lint.Finding) {
 		if step.Location.IsValid() {
 			step.Message += " (" + place(step.Location) + ")"
 		}
-		remark(Line(step.Message))
+		remark(escape.Line(step.Message))
 	}
 	if f.Help != "" {
-		remark(p.Bold("help:") + " " + strings.ReplaceAll(Block(f.Help), "\n", "\n"+indent+"         "))
+		remark(p.Bold("help:") + " " + strings.ReplaceAll(escape.Block(f.Help), "\n", "\n"+indent+"         "))
 	}
 	if f.Fix != nil {
-		remark(fmt.Sprintf("%s %s (%s)", p.Bold("fix:"), Line(f.Fix.Title), fixFlags(f.Fix.Safe)))
+		remark(fmt.Sprintf("%s %s (%s)", p.Bold("fix:"), escape.Line(f.Fix.Title), fixFlags(f.Fix.Safe)))
 	}
 	if len(others) > 0 {
-		remark(p.Bold("the same cause in " + Count(len(others), "more place") + ":"))
+		remark(p.Bold("the same cause in " + wording.Count(len(others), "more place") + ":"))
 	}
 	for _, other := range others {
-		t.printf("%s     %s", indent, Line(other.Location.String()))
+		t.printf("%s     %s", indent, escape.Line(other.Location.String()))
 		if heading(other) != heading(f) {
 			t.printf(" %s", p.Severity(other.Severity, heading(other)))
 		}
@@ -140,7 +143,7 @@ func (t *textWriter) excerpt(f lint.Finding) (*excerpt, []lint.Step) {
 	return e, far
 }
 
-func heading(f lint.Finding) string { return fmt.Sprintf("%s[%s]", f.Severity, Line(f.Rule)) }
+func heading(f lint.Finding) string { return fmt.Sprintf("%s[%s]", f.Severity, escape.Line(f.Rule)) }
 
 func place(at facts.Location) string {
 	start, _ := at.Range()

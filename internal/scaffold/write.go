@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
@@ -51,10 +52,10 @@ func (d *Draft) writeTables(b *strings.Builder) {
 		b.WriteString("  # An entry would not do for these. Declare the columns, in dbt's YAML or in DDL.\n")
 	}
 	for _, e := range d.Unrecorded {
-		fmt.Fprintf(b, "  #   %s\n", report.Line(e.table.Name+": "+strings.Join(e.Markers, ", ")))
+		fmt.Fprintf(b, "  #   %s\n", escape.Line(e.table.Name+": "+strings.Join(e.Markers, ", ")))
 	}
 	if len(d.Unknown) > 0 {
-		fmt.Fprintf(b, "  # Nothing shows how deletes reach %s, which `tombcheck deletes` lists. Give each\n", report.Count(len(d.Unknown), "table"))
+		fmt.Fprintf(b, "  # Nothing shows how deletes reach %s, which `tombcheck deletes` lists. Give each\n", wording.Count(len(d.Unknown), "table"))
 		b.WriteString("  # {loader: fivetran}, {markers: [deleted_at]}, {deletes: hard} or {deletes: none}.\n")
 	}
 	for _, name := range d.Unknown[:min(len(d.Unknown), examplesShown)] {

@@ -13,6 +13,7 @@ func TestText(t *testing.T) {
 		{Name(ast.Snowflake, "order"), `"ORDER"`},
 		{Name(ast.Postgres, "User"), `"user"`},
 		{Name(ast.Redshift, "raw") + Name(ast.Snowflake, "raw"), `"raw"raw`},
+		{AsText(ast.Redshift, "id"), `cast(id as varchar(4000))`},
 		{Name(ast.Postgres, "1st"), `"1st"`},
 		{Name(ast.DuckDB, "a\"; b\nc"), "\"a\"\"; b\uFFFDc\""},
 		{Name(ast.TSQL, "a]b"), `[a]]b]`},

@@ -84,7 +84,7 @@ func Rel(dir, path string) string {
 }
 
 // Within reports whether an absolute path is dir or lies below it.
-func Within(dir, path string) bool { return filepath.IsLocal(Rel(dir, path)) }
+func Within(path, dir string) bool { return filepath.IsLocal(Rel(dir, path)) }
 
 // Resolve makes a path absolute and follows the links among its folders, so that
 // each folder has one name. A link to a file keeps its own name, because that is

@@ -22,8 +22,8 @@ func (s *Scope) ExcludeUntracked(ctx context.Context, except []string) error {
 	for name := range strings.SplitSeq(string(listing), "\x00") {
 		path := Root{Dir: top}.Abs(name)
 		switch {
-		case name == "" || slices.ContainsFunc(except, func(kept string) bool { return Within(path, kept) }):
-		case Within(path, s.Dir):
+		case name == "" || slices.ContainsFunc(except, func(kept string) bool { return Within(kept, path) }):
+		case Within(s.Dir, path):
 			s.Config.Exclude = append(s.Config.Exclude, "**")
 		default:
 			s.Config.Exclude = append(s.Config.Exclude, literalGlob(Rel(s.Dir, path)))

@@ -15,7 +15,8 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/audit"
 	"github.com/tombcheck/tombcheck/internal/ordered"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/terminal"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -48,7 +49,7 @@ func (a *app) auditCommand() *cobra.Command {
 			all.Add(result.Project, p.deleteMap(result), p.chooses)
 			dbtDirs = append(dbtDirs, p.dbtProjects(result.Project)...)
 			if unread := result.Coverage.Partial + result.Coverage.Failed; unread > 0 {
-				a.notice("%s could not be read in full, so checks may be missing: see tombcheck --show-gaps", report.Count(unread, "file"))
+				a.notice("%s could not be read in full, so checks may be missing: see tombcheck --show-gaps", wording.Count(unread, "file"))
 			}
 		}
 		switch {
@@ -59,7 +60,7 @@ func (a *app) auditCommand() *cobra.Command {
 		case len(dbtDirs) == 0:
 			return fmt.Errorf("--format %s needs a dbt project", output.format)
 		case len(dbtDirs) > 1: // a ref means something in its own project only
-			return fmt.Errorf("--format %s is for one dbt project at a time: name %s", output.format, orList(dbtDirs))
+			return fmt.Errorf("--format %s is for one dbt project at a time: name %s", output.format, wording.Or(dbtDirs))
 		case output.format == "dbt-tests":
 			return output.writeTests(all.Tests())
 		}
@@ -93,7 +94,7 @@ func (p *project) dbtProjects(found *facts.Project) []string {
 }
 
 func plainText(text string) writeFunc {
-	return func(w io.Writer, _ report.Palette) error {
+	return func(w io.Writer, _ terminal.Palette) error {
 		_, err := io.WriteString(w, text)
 		return err
 	}
@@ -105,7 +106,7 @@ func (o *outputFlags) writeTests(tests []audit.Test) error {
 		return errors.New("no tests to write: no dbt model that should drop deleted rows copies the key of a table with a proven marker")
 	}
 	if !o.toFile() {
-		return o.app.print(func(w io.Writer, _ report.Palette) error {
+		return o.app.print(func(w io.Writer, _ terminal.Palette) error {
 			for i, test := range tests {
 				if i > 0 {
 					fmt.Fprintln(w)
@@ -123,6 +124,6 @@ func (o *outputFlags) writeTests(tests []audit.Test) error {
 			return err
 		}
 	}
-	o.app.notice("wrote %s to %s", report.Count(len(tests), "test"), o.file)
+	o.app.notice("wrote %s to %s", wording.Count(len(tests), "test"), o.file)
 	return nil
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/terminal"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -55,7 +57,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.SortFlags = false
 	c.output = a.addOutputFlags(cmd, "text", "json", "sarif", "github", "gitlab")
 	severities := []string{"note", "warning", "error"}
-	flags.Var(&parsedValue[config.Severity]{&c.least, parseLeast(severities), "warning"}, "severity", "least `LEVEL` to show: "+orList(severities))
+	flags.Var(&parsedValue[config.Severity]{&c.least, parseLeast(severities), "warning"}, "severity", "least `LEVEL` to show: "+wording.Or(severities))
 	complete(cmd, "severity", severities)
 	flags.BoolVar(&c.showGaps, "show-gaps", false, "list every gap in coverage, not only the first few")
 	flags.BoolVar(&c.failOnGaps, "fail-on-gaps", false, "exit with 1 if some SQL could not be read")
@@ -195,12 +197,12 @@ func (c *check) needSomething(paths []string) error {
 func (c *check) repoPath(path string) string {
 	path = workspace.Root{Dir: c.cwd}.Abs(path)
 	top, ok := workspace.GitRoot(c.cwd) // first, as a submodule has a top of its own
-	if !ok || !workspace.Within(top, path) {
+	if !ok || !workspace.Within(path, top) {
 		top, ok = workspace.GitRoot(filepath.Dir(path))
 	}
 	switch {
 	case ok:
-	case workspace.Within(c.cwd, path):
+	case workspace.Within(path, c.cwd):
 		top = c.cwd
 	default:
 		top = workspace.RootOf(path).Dir
@@ -235,7 +237,7 @@ func (c *check) write() error {
 	return err
 }
 
-func (c *check) writeFormat(w io.Writer, palette report.Palette) error {
+func (c *check) writeFormat(w io.Writer, palette terminal.Palette) error {
 	switch c.output.format {
 	case "json":
 		return c.report.JSON(w)
@@ -254,7 +256,7 @@ func (c *check) writeFormat(w io.Writer, palette report.Palette) error {
 	}
 }
 
-func (c *check) writeText(w io.Writer, palette report.Palette) error {
+func (c *check) writeText(w io.Writer, palette terminal.Palette) error {
 	// A baseline lists no notes, so under one the same few would appear on every run.
 	return c.report.Text(w, report.TextOptions{Palette: palette, AllGaps: c.showGaps, PreviewNotes: len(c.baselines) == 0})
 }

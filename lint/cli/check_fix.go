@@ -7,8 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/internal/fix"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/lint"
 )
 
@@ -51,10 +52,10 @@ func (c *check) fixProject(ctx context.Context, p *project, result *lint.Result,
 }
 
 // writeDiff writes the exact bytes for a program, and harmless ones for a terminal.
-func (c *check) writeDiff(w io.Writer, _ report.Palette) error {
+func (c *check) writeDiff(w io.Writer, _ terminal.Palette) error {
 	patch := c.patch.String()
 	if isTerminal(c.Stdout) {
-		patch = report.Block(patch)
+		patch = escape.Block(patch)
 	}
 	_, err := io.WriteString(w, patch)
 	return err

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/baseline"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -135,7 +135,7 @@ func (o *oldFindings) lintRevision(ctx context.Context) error {
 // anchor returns the folder that the baseline's paths start from: the root that
 // the file lies in or, if the project is not in that, the project's own.
 func (o *oldFindings) anchor() workspace.Root {
-	if root := o.file.root; !root.Shallow && workspace.Within(root.Dir, o.project.Dir) {
+	if root := o.file.root; !root.Shallow && workspace.Within(o.project.Dir, root.Dir) {
 		return root
 	}
 	return o.project.Root
@@ -226,7 +226,7 @@ func (c *check) settleBaselines() error {
 		if err := writeFile(c.writeTo, file.entries.Format()); err != nil {
 			return err
 		}
-		c.notice("wrote %s to %s", report.Count(len(file.entries), "finding"), c.writeTo)
+		c.notice("wrote %s to %s", wording.Count(len(file.entries), "finding"), c.writeTo)
 	}
 	return nil
 }

@@ -18,7 +18,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -137,7 +138,7 @@ func (a *app) execute(ctx context.Context, args []string) (err error) {
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(a.commands()...)
 	colors := []string{"auto", "always", "never"}
-	root.PersistentFlags().Var(&parsedValue[string]{&a.color, oneOf(colors), a.color}, "color", "`WHEN` to colour text: "+orList(colors))
+	root.PersistentFlags().Var(&parsedValue[string]{&a.color, oneOf(colors), a.color}, "color", "`WHEN` to colour text: "+wording.Or(colors))
 	complete(root, "color", colors)
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetIn(a.Stdin)
@@ -148,7 +149,7 @@ func (a *app) execute(ctx context.Context, args []string) (err error) {
 
 // notice tells the user something that is not a result.
 func (a *app) notice(format string, args ...any) {
-	fmt.Fprintln(a.Stderr, "tombcheck:", report.Line(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.Stderr, "tombcheck:", escape.Line(fmt.Sprintf(format, args...)))
 }
 
 // display returns an absolute path as the user sees it.

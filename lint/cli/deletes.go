@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/deletemap"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/lint"
 )
 
@@ -36,7 +36,7 @@ func (a *app) deletesCommand() *cobra.Command {
 			all.Tables = append(all.Tables, p.deleteMap(result)...)
 			all.Unread += result.Coverage.Partial + result.Coverage.Failed
 		}
-		return output.write(func(w io.Writer, palette report.Palette) error {
+		return output.write(func(w io.Writer, palette terminal.Palette) error {
 			switch output.format {
 			case "json":
 				return all.JSON(w)

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/erase"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -70,7 +70,7 @@ func (a *app) eraseCommand() *cobra.Command {
 		if output.toFile() {
 			a.notice("%s", plan.Summary)
 		}
-		return output.write(func(w io.Writer, _ report.Palette) error {
+		return output.write(func(w io.Writer, _ terminal.Palette) error {
 			if output.format == "sql" {
 				return plan.SQL(w)
 			}

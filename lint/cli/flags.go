@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tombcheck/tombcheck/internal/suggest"
+	"github.com/tombcheck/tombcheck/internal/wording"
 )
 
 // A parsedValue is a flag that is checked as it is read, so that a bad value is
@@ -32,7 +33,7 @@ func (v *parsedValue[T]) Set(text string) (err error) {
 // choiceFlag adds a flag whose value is one of choices, by default the first.
 func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
 	*value = choices[0]
-	cmd.Flags().Var(&parsedValue[string]{value, oneOf(choices), *value}, name, usage+": "+orList(choices))
+	cmd.Flags().Var(&parsedValue[string]{value, oneOf(choices), *value}, name, usage+": "+wording.Or(choices))
 	complete(cmd, name, choices)
 }
 
@@ -49,14 +50,6 @@ func oneOf(choices []string) func(string) (string, error) {
 func complete(cmd *cobra.Command, flag string, choices []string) {
 	// It fails only for a flag that does not exist, which the tests would show.
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-}
-
-func orList(choices []string) string {
-	last := len(choices) - 1
-	if last == 0 {
-		return choices[0]
-	}
-	return strings.Join(choices[:last], ", ") + " or " + choices[last]
 }
 
 // explainFlagError adds the flag that was probably meant, or where to find them all.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/scaffold"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -51,9 +51,9 @@ func (a *app) initCommand() *cobra.Command {
 		} else if err != nil {
 			return fmt.Errorf("cannot write %s: %w", name, workspace.Cause(err))
 		}
-		a.notice("wrote %s, with the markers of %s", name, report.Count(len(draft.Recorded), "table"))
+		a.notice("wrote %s, with the markers of %s", name, wording.Count(len(draft.Recorded), "table"))
 		if n := len(draft.Unrecorded); n > 0 {
-			a.notice("the markers of %s could not be recorded: see the comment in the file", report.Count(n, "table"))
+			a.notice("the markers of %s could not be recorded: see the comment in the file", wording.Count(n, "table"))
 		}
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/lsp"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
 )
@@ -36,7 +37,7 @@ func (a *app) lspCommand() *cobra.Command {
 	flags.SortFlags = false
 	flags.Bool("stdio", true, "use standard input and output, the only transport")
 	severities := []string{"note", "warning", "error"}
-	flags.Var(&parsedValue[config.Severity]{&c.least, parseLeast(severities), "warning"}, "severity", "least `LEVEL` to show: "+orList(severities))
+	flags.Var(&parsedValue[config.Severity]{&c.least, parseLeast(severities), "warning"}, "severity", "least `LEVEL` to show: "+wording.Or(severities))
 	complete(cmd, "severity", severities)
 	flags.StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` lists")
 	c.projects = a.addProjectFlags(cmd)

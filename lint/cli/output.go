@@ -11,7 +11,8 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 )
 
@@ -35,7 +36,7 @@ func (a *app) addOutputFlags(cmd *cobra.Command, formats ...string) *outputFlags
 func (o *outputFlags) toFile() bool { return o.file != "" && o.file != "-" }
 
 // A writeFunc writes a result, in colour if the palette says so.
-type writeFunc func(io.Writer, report.Palette) error
+type writeFunc func(io.Writer, terminal.Palette) error
 
 // write sends a result to the file named by --output, or to standard output.
 func (o *outputFlags) write(result writeFunc) error {
@@ -69,8 +70,8 @@ func (a *app) print(result writeFunc) error {
 	return nil
 }
 
-func (a *app) palette(w io.Writer) report.Palette {
-	return a.color == "always" || report.Palette(a.color == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(w))
+func (a *app) palette(w io.Writer) terminal.Palette {
+	return a.color == "always" || terminal.Palette(a.color == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(w))
 }
 
 func isTerminal(w io.Writer) bool {
@@ -83,7 +84,7 @@ func (a *app) progress(task string) (stop func()) {
 	if !isTerminal(a.Stderr) {
 		return func() {}
 	}
-	return spin(a.Stderr, report.Line(task))
+	return spin(a.Stderr, escape.Line(task))
 }
 
 // spin keeps one line up to date from the first second on, and erases it at the end.

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/inventory"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/terminal"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 )
@@ -44,7 +45,7 @@ func (a *app) piiCommand() *cobra.Command {
 			all.Unread += result.Coverage.Partial + result.Coverage.Failed
 		}
 		if all.Unread > 0 && output.format == "csv" { // which has no place to say so
-			a.notice("%s could not be read in full: see tombcheck --show-gaps", report.Count(all.Unread, "file"))
+			a.notice("%s could not be read in full: see tombcheck --show-gaps", wording.Count(all.Unread, "file"))
 		}
 		if comparing {
 			return output.write(writeListing(all.Compare(earlier), output.format))
@@ -68,14 +69,14 @@ func readInventory(file string) (inventory.Inventory, error) {
 
 // A listing is an inventory, or the changes in one.
 type listing interface {
-	Text(io.Writer, report.Palette) error
+	Text(io.Writer, terminal.Palette) error
 	Markdown(io.Writer) error
 	CSV(io.Writer) error
 	JSON(io.Writer) error
 }
 
 func writeListing(l listing, format string) writeFunc {
-	return func(w io.Writer, palette report.Palette) error {
+	return func(w io.Writer, palette terminal.Palette) error {
 		switch format {
 		case "markdown":
 			return l.Markdown(w)

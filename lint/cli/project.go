@@ -14,6 +14,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/suggest"
+	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint"
@@ -65,7 +66,7 @@ func (a *app) addProjectFlags(cmd *cobra.Command) *projectFlags {
 // addPreset adds --preset, for a command that runs the rules.
 func (p *projectFlags) addPreset() {
 	presets := []string{string(config.Recommended), string(config.Strict)}
-	p.cmd.Flags().Var(&parsedValue[config.Preset]{value: &p.preset, parse: config.ParsePreset}, "preset", "`NAME` of the set of rules: "+orList(presets))
+	p.cmd.Flags().Var(&parsedValue[config.Preset]{value: &p.preset, parse: config.ParsePreset}, "preset", "`NAME` of the set of rules: "+wording.Or(presets))
 	complete(p.cmd, "preset", presets)
 }
 
@@ -267,7 +268,7 @@ func (p *project) analyse(ctx context.Context) (*lint.Result, error) {
 
 func (p *project) notices(notices []string) {
 	for _, notice := range notices {
-		if !workspace.Within(p.Dir, p.app.cwd) {
+		if !workspace.Within(p.app.cwd, p.Dir) {
 			notice = "in " + p.display(".") + ": " + notice
 		}
 		p.app.notice("%s", notice)

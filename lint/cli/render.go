@@ -12,6 +12,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/load"
 	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 )
@@ -37,7 +38,7 @@ func (a *app) renderCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return output.write(func(w io.Writer, palette report.Palette) error {
+		return output.write(func(w io.Writer, palette terminal.Palette) error {
 			return report.Rendered(w, palette, units, p.display)
 		})
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/htmlreport"
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 )
 
@@ -51,7 +51,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if slices.Contains(page.Paths, ".") {
 			page.Paths = nil
 		}
-		return output.write(func(w io.Writer, _ report.Palette) error { return page.Write(w) })
+		return output.write(func(w io.Writer, _ terminal.Palette) error { return page.Write(w) })
 	}
 	return cmd
 }
@@ -60,7 +60,7 @@ func (a *app) reportCommand() *cobra.Command {
 func commonFolder(projects []*project) string {
 	top := projects[0].Dir
 	for _, p := range projects {
-		for !workspace.Within(top, p.Dir) && top != filepath.Dir(top) {
+		for !workspace.Within(p.Dir, top) && top != filepath.Dir(top) {
 			top = filepath.Dir(top)
 		}
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -10,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tombcheck/tombcheck/internal/jsonout"
 	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/suggest"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
 )
@@ -28,7 +29,7 @@ func (a *app) rulesCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) writeRules(w io.Writer, p report.Palette) error {
+func (a *app) writeRules(w io.Writer, p terminal.Palette) error {
 	width := 0
 	for _, rule := range a.Rules {
 		width = max(width, len(rule.Name))
@@ -44,7 +45,7 @@ func (a *app) writeRules(w io.Writer, p report.Palette) error {
 	return nil
 }
 
-func (a *app) writeRulesJSON(w io.Writer, _ report.Palette) error {
+func (a *app) writeRulesJSON(w io.Writer, _ terminal.Palette) error {
 	type entry struct {
 		Name     string          `json:"name"`
 		Severity config.Severity `json:"severity"`
@@ -56,9 +57,7 @@ func (a *app) writeRulesJSON(w io.Writer, _ report.Palette) error {
 	for _, rule := range a.Rules {
 		entries = append(entries, entry{rule.Name, severityOf(rule), rule.Strict, rule.Summary(), report.RuleURL(rule.Name)})
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(entries)
+	return jsonout.Write(w, entries)
 }
 
 func severityOf(rule *lint.Rule) config.Severity { return cmp.Or(rule.Severity, config.Warning) }
@@ -78,7 +77,7 @@ func (a *app) explainCommand() *cobra.Command {
 				return fmt.Errorf("explain needs the name of one rule: %s", whereToLook)
 			}
 			if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, args[0]) }); i >= 0 {
-				return a.print(func(w io.Writer, p report.Palette) error { return explain(w, p, a.Rules[i]) })
+				return a.print(func(w io.Writer, p terminal.Palette) error { return explain(w, p, a.Rules[i]) })
 			}
 			if name, ok := suggest.Nearest(args[0], names); ok {
 				return fmt.Errorf("unknown rule %q: did you mean %q?", args[0], name)
@@ -88,7 +87,7 @@ func (a *app) explainCommand() *cobra.Command {
 	}
 }
 
-func explain(w io.Writer, p report.Palette, rule *lint.Rule) error {
+func explain(w io.Writer, p terminal.Palette, rule *lint.Rule) error {
 	level := severityOf(rule).String()
 	if rule.Strict {
 		level += ", in the strict preset"

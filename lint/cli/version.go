@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/terminal"
 )
 
 func (a *app) versionCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func (a *app) versionCommand() *cobra.Command {
 			for _, parser := range a.Parsers {
 				parsers = append(parsers, parser.Name())
 			}
-			return a.print(func(w io.Writer, _ report.Palette) error {
+			return a.print(func(w io.Writer, _ terminal.Palette) error {
 				_, err := fmt.Fprintf(w, "tombcheck %s\nparsers: %s\n", a.Version, strings.Join(parsers, ", "))
 				return err
 			})

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/tombcheck/tombcheck/internal/escape"
 	"github.com/tombcheck/tombcheck/internal/migration"
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -66,7 +66,7 @@ func (r *reporter) isPartlyUsedIgnore(f lint.Finding, result *lint.Result) bool 
 
 func (r *reporter) gap(pos, end token.Pos, reason string) {
 	if r.gaps {
-		r.diagnostics = append(r.diagnostics, analysis.Diagnostic{Pos: pos, End: end, Category: "gap", Message: report.Line(reason)})
+		r.diagnostics = append(r.diagnostics, analysis.Diagnostic{Pos: pos, End: end, Category: "gap", Message: escape.Line(reason)})
 	}
 }
 
@@ -75,12 +75,12 @@ func (r *reporter) finding(q *query, f lint.Finding) {
 	if f.Help != "" {
 		message += "; " + f.Help
 	}
-	d := analysis.Diagnostic{Category: f.Rule, Message: report.Line(fmt.Sprintf("%s (%s)", message, f.Rule))}
+	d := analysis.Diagnostic{Category: f.Rule, Message: escape.Line(fmt.Sprintf("%s (%s)", message, f.Rule))}
 	d.Pos, d.End = r.place(f.Location)
 	for _, step := range f.Evidence {
 		if step.Location.IsValid() {
 			pos, end := r.place(step.Location)
-			d.Related = append(d.Related, analysis.RelatedInformation{Pos: pos, End: end, Message: report.Line(step.Message)})
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: pos, End: end, Message: escape.Line(step.Message)})
 		}
 	}
 	if f.Fix != nil && (f.Fix.Safe || r.unsafe || !driverAppliesFixes()) {

@@ -1,9 +1,9 @@
-package report_test
+package escape_test
 
 import (
 	"testing"
 
-	"github.com/tombcheck/tombcheck/internal/report"
+	"github.com/tombcheck/tombcheck/internal/escape"
 )
 
 func TestMarkdown(t *testing.T) {
@@ -16,14 +16,14 @@ func TestMarkdown(t *testing.T) {
 		"12. item 3.":              `12\. item 3.`,
 		`a\|b`:                     `a\\\|b`,
 	} {
-		if got := report.Markdown(text); got != want {
+		if got := escape.Markdown(text); got != want {
 			t.Errorf("Markdown(%q) = %q, want %q", text, got, want)
 		}
 	}
 }
 
 func TestMarkdownTable(t *testing.T) {
-	got := report.MarkdownTable([]string{"A", "B"}, [][]string{{"x|y", ""}})
+	got := escape.MarkdownTable([]string{"A", "B"}, [][]string{{"x|y", ""}})
 	if want := "| A | B |\n|---|---|\n| x\\|y |  |\n\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

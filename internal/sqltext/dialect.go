@@ -1,0 +1,35 @@
+package sqltext
+
+import (
+	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// Dialect returns the first dialect that is known among some queries, for writing
+// SQL that will run beside them.
+func Dialect(queries []*facts.Query) ast.Dialect {
+	for _, q := range queries {
+		if q.Dialect != ast.Generic {
+			return q.Dialect
+		}
+	}
+	return ast.Generic
+}
+
+// TextType returns the type to which any key can be cast without being cut short.
+func TextType(d ast.Dialect) string {
+	switch d {
+	case ast.BigQuery, ast.Databricks:
+		return "string"
+	case ast.MySQL:
+		return "char"
+	case ast.Redshift:
+		return "varchar(4000)" // a bare varchar holds 256 bytes
+	case ast.TSQL:
+		return "nvarchar(4000)"
+	}
+	return "varchar"
+}
+
+// AsText returns a cast of an expression to [TextType].
+func AsText(d ast.Dialect, value string) string { return "cast(" + value + " as " + TextType(d) + ")" }
