@@ -30,7 +30,7 @@ func Load(ctx context.Context, tree *source.Tree, files []string, dialect ast.Di
 	for _, project := range dataform.Find(files) {
 		l.add(project.Files, func(files []*facts.File) unit.Set { return project.Read(ctx, tree, files, dialect) })
 	}
-	for _, project := range evidence.Find(files, func(path string) string { return peek(tree.FS, path, source.MaxFileSize) }) {
+	for _, project := range evidence.Find(files, func(path string) string { return source.Head(tree.FS, path, source.MaxFileSize) }) {
 		paths := slices.Concat(project.Connections, project.SQL, project.Markdown)
 		l.add(paths, func(files []*facts.File) unit.Set { return setOf(project.Read(files, dialect)) })
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 func (l *lowering) call(c *ast.Call, sc *scope) *plan.Expr {
-	e := &plan.Expr{Op: plan.Func, Span: c.Span, Name: fold(c.Name.Last())}
+	e := &plan.Expr{Op: plan.Func, Span: c.Span, Name: fold(c.Name.Last()), Args: make([]*plan.Expr, 0, len(c.Args))}
 	for i, arg := range c.Args {
 		if _, star := arg.Value.(*ast.Star); star && e.Name == "count" {
 			continue
@@ -94,14 +94,14 @@ func (sc *scope) window(w *ast.Window) ast.Window {
 // synonym returns the operation that a function is one dialect's spelling of, or nil.
 func (l *lowering) synonym(e *plan.Expr) *plan.Expr {
 	span, args, n := e.Span, e.Args, len(e.Args)
-	null := constant(ast.Null, "", span)
+	null := func() *plan.Expr { return constant(ast.Null, "", span) }
 	switch name := e.Name; {
 	case n >= 1 && name == "coalesce", n >= 2 && (name == "ifnull" || name == "nvl" || name == "isnull"):
 		return node(plan.Coalesce, span, args...)
 	case n == 1 && name == "zeroifnull":
 		return node(plan.Coalesce, span, args[0], constant(ast.Number, "0", span))
 	case n == 1 && (name == "isnull" || name == "isnotnull"):
-		return negated(l.compare(plan.Same, span, args[0], null), name == "isnotnull")
+		return negated(l.compare(plan.Same, span, args[0], null()), name == "isnotnull")
 	case n == 2 && name == "equal_null":
 		return l.compare(plan.Same, span, args...)
 	case n == 2 && name == "nullif":
@@ -111,9 +111,9 @@ func (l *lowering) synonym(e *plan.Expr) *plan.Expr {
 	case n == 3 && takesCondition(name):
 		return node(plan.Case, span, args...)
 	case n == 2 && name == "if":
-		return node(plan.Case, span, args[0], args[1], null)
+		return node(plan.Case, span, args[0], args[1], null())
 	case n == 3 && name == "nvl2":
-		cond := l.compare(plan.Same, span, args[0], null)
+		cond := l.compare(plan.Same, span, args[0], null())
 		cond.Implied = true
 		return node(plan.Case, span, cond, args[2], args[1])
 	case n >= 3 && name == "decode":

@@ -78,7 +78,7 @@ func hookText(v jinja.Value, at facts.Location) source.Text {
 // changesRows reports whether a word begins a statement that does.
 func changesRows(word string) bool {
 	return slices.ContainsFunc([]string{"delete", "update", "merge", "insert", "truncate"}, func(verb string) bool {
-		return strings.EqualFold(word, verb)
+		return len(word) == len(verb) && strings.EqualFold(word, verb)
 	})
 }
 
@@ -88,14 +88,15 @@ func words(s string) iter.Seq[string] {
 
 // onlyAdministers reports whether each statement of a hook plainly leaves rows alone.
 func onlyAdministers(hook source.Text) bool {
-	for statement := range strings.SplitSeq(strings.ToLower(hook.String), ";") {
-		switch firstWord(statement) {
+	for statement := range strings.SplitSeq(hook.String, ";") {
+		verb := strings.ToLower(firstWord(statement))
+		switch verb {
 		case "", "alter", "create", "grant", "revoke", "comment", "set", "use", "analyze", "vacuum", "optimize":
 		default:
 			return false
 		}
 		for word := range words(statement) {
-			if changesRows(word) || word == "select" && firstWord(statement) == "create" {
+			if changesRows(word) || verb == "create" && strings.EqualFold(word, "select") {
 				return false
 			}
 		}
@@ -106,8 +107,11 @@ func onlyAdministers(hook source.Text) bool {
 // firstWord returns how a statement starts, after any lines of comment.
 func firstWord(sql string) string {
 	for line := range strings.Lines(sql) {
-		if start := strings.Fields(line); len(start) > 0 && !strings.HasPrefix(start[0], "--") {
-			return start[0]
+		for word := range strings.FieldsSeq(line) {
+			if strings.HasPrefix(word, "--") {
+				break
+			}
+			return word
 		}
 	}
 	return ""

@@ -2,14 +2,11 @@ package dbt
 
 import (
 	"encoding/csv"
-	"io"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -20,12 +17,7 @@ const maxHeader = 32 << 10
 // readSeed takes a seed's columns from its header. If that cannot be read, the
 // seed is a table like any other whose columns are not known.
 func (r *renderer) readSeed() outcome {
-	file := &facts.File{Path: r.node.path}
-	if f, err := r.w.tree.FS.Open(file.Path); err == nil {
-		head, _ := io.ReadAll(transform.NewReader(io.LimitReader(f, maxHeader), unicode.BOMOverride(transform.Nop)))
-		file.Text = string(head)
-		f.Close()
-	}
+	file := &facts.File{Path: r.node.path, Text: source.Head(r.w.tree.FS, r.node.path, maxHeader)}
 	o := r.unrendered(facts.Location{File: file})
 	o.table.Kind = unit.Seed
 

@@ -50,7 +50,7 @@ func (q *query) block(sel *plan.Select) []trace {
 	}
 	b.pick(append(values, sel.Qualify))
 	uncertain := sel.Unread || slices.ContainsFunc(slices.Concat(filters, values), holdsUnread)
-	var traces []trace
+	traces := make([]trace, 0, len(b.views)+len(inner))
 	for _, v := range b.views {
 		v.filter(sel.Qualify, facts.Qualify)
 		v.uncertain = v.uncertain || uncertain

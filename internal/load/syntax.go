@@ -50,25 +50,44 @@ type clue struct {
 
 func (c clue) allows(d ast.Dialect) bool { return c.dialect == ast.Generic || c.dialect == d }
 
+// openings has, for each first letter, a bit for each length of word that starts a
+// telltale. It spares most tokens a search.
+var openings = func() (lengths [256]uint64) {
+	for form := range telltales {
+		lengths[form[0]|lowerBit] |= 1 << strings.IndexAny(form+" ", " (")
+	}
+	return lengths
+}()
+
+const lowerBit = 'a' - 'A'
+
+func mayOpen(token string) bool { return token != "" && openings[token[0]|lowerBit]>>len(token)&1 != 0 }
+
 func findClue(sql string) (found clue) {
 	var earlier, previous string
-	var pair []byte // reused, since most pairs are no telltale
-	for token := range script.Tokens(strings.ToLower(sql)) {
-		if pair = append(pair[:0], previous...); token != "(" {
-			pair = append(pair, ' ')
-		}
-		pair = append(pair, token...)
-		// After a dot, a word is the team's own name for something.
-		if dialect, ok := telltales[string(pair)]; ok && earlier != "." {
-			found.note(dialect, strings.TrimSuffix(string(pair), "("))
-		} else if dialect, ok := telltales[token]; ok && previous != "." {
-			found.note(dialect, token)
-		} else if token[0] == '`' && bigQueryTable.Match(pair) {
-			found.note(ast.BigQuery, "`project.dataset.table`")
+	for token := range script.Tokens(sql) {
+		if mayOpen(previous) || mayOpen(token) || token[0] == '`' {
+			found.inspect(earlier, strings.ToLower(previous), strings.ToLower(token))
 		}
 		earlier, previous = previous, token
 	}
 	return found
+}
+
+// inspect notes a telltale that ends at the last of three tokens.
+func (c *clue) inspect(earlier, previous, token string) {
+	pair := previous + " " + token
+	if token == "(" {
+		pair = previous + token
+	}
+	// After a dot, a word is the team's own name for something.
+	if dialect, ok := telltales[pair]; ok && earlier != "." {
+		c.note(dialect, strings.TrimSuffix(pair, "("))
+	} else if dialect, ok := telltales[token]; ok && previous != "." {
+		c.note(dialect, token)
+	} else if c.dialect != ast.BigQuery && token[0] == '`' && bigQueryTable.MatchString(pair) {
+		c.note(ast.BigQuery, "`project.dataset.table`")
+	}
 }
 
 func (c *clue) note(dialect ast.Dialect, form string) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/source"
@@ -37,6 +38,8 @@ type Parsers struct {
 	Only ast.Parser
 	// Fallbacks get the statements that the native parser cannot read in full.
 	Fallbacks []ast.Parser
+
+	native sqlparse.Parser
 }
 
 // Units parses the units in parallel.
@@ -46,6 +49,7 @@ func Units(ctx context.Context, units []*unit.Unit, parsers Parsers) ([]Unit, er
 			return nil, unserved(p, u)
 		}
 	}
+	parsers.native.Scratch = new(sync.Pool)
 	parsed := make([]Unit, len(units))
 	return parsed, parallel.Each(ctx, len(units), func(i int) { parsed[i] = parsers.unit(units[i]) })
 }
@@ -79,11 +83,17 @@ func (p Parsers) unit(u *unit.Unit) Unit {
 	return parsed
 }
 
-func (p Parsers) parse(sql string, dialect ast.Dialect) []ast.Stmt {
+func (p Parsers) parse(sql string, dialect ast.Dialect) (stmts []ast.Stmt) {
+	// It can be anyone's parser, and one file must not stop the run.
+	defer func() {
+		if fault := recover(); fault != nil {
+			stmts = []ast.Stmt{&ast.Unknown{Span: ast.Span{End: len(sql)}, Reason: fmt.Sprint("an internal error stopped the parser: ", fault)}}
+		}
+	}()
 	if p.Only != nil {
 		return p.Only.Parse(sql, dialect)
 	}
-	stmts := sqlparse.Parser{}.Parse(sql, dialect)
+	stmts = p.native.Parse(sql, dialect)
 	for _, fallback := range p.Fallbacks {
 		if fallback.Supports(dialect) && slices.ContainsFunc(stmts, isUnread) {
 			stmts = prefer(stmts, fallback.Parse(sql, dialect))

@@ -68,16 +68,34 @@ func ReadText(fsys fs.FS, path string, limit int64) (string, error) {
 	if int64(data.Len()) > limit {
 		return "", fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
 	}
-	// Without a byte order mark the bytes stay as they are, valid UTF-8 or not,
-	// so that a fix can write them back.
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data.Bytes())
+	text, err := decode(data.String())
 	if err != nil {
 		return "", cannotRead(err)
 	}
-	if bytes.IndexByte(text, 0) >= 0 {
+	if strings.Contains(text, "\x00") {
 		return "", errors.New("the file holds NUL bytes: save it as UTF-8, or as UTF-16 with a byte order mark")
 	}
-	return string(text), nil
+	return text, nil
+}
+
+// Head returns the start of a file, to see what it is. A file that cannot be read
+// shows nothing, so there is no error.
+func Head(fsys fs.FS, path string, limit int64) string {
+	f, err := fsys.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	data, _ := io.ReadAll(io.LimitReader(f, limit))
+	text, _ := decode(string(data))
+	return text
+}
+
+// decode returns the text of a file's bytes. Without a byte order mark they stay as
+// they are, valid UTF-8 or not, so that a fix can write them back.
+func decode(data string) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), data)
+	return text, err
 }
 
 func cannotRead(err error) error {

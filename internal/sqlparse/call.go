@@ -95,6 +95,9 @@ func (p *parser) call(name ast.Name, start int) *ast.Call {
 	} else if p.at("all") && p.startsOperand(1) {
 		p.next()
 	}
+	if !p.at(")") {
+		call.Args = make([]ast.Arg, 0, p.estimateItems())
+	}
 	p.leadingArguments(call, function)
 	for !p.at(")") && p.err == nil {
 		startsWithClause := p.atWords("order", "by") || p.atWords("partition", "by") || p.at("returning") && isDocumentFunction(function)

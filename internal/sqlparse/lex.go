@@ -1,6 +1,7 @@
 package sqlparse
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -49,9 +50,9 @@ type lexer struct {
 	noCopyData bool   // no more COPY data follows, so there is no need to search again
 }
 
-// lex splits src into tokens, of which the last is tokEOF.
-func lex(src, lower string, syn syntax) []token {
-	l := lexer{syntax: syn, src: src, lower: lower, startsLine: true, toks: make([]token, 0, len(src)/5+8)}
+// lex splits src into tokens, of which the last is tokEOF. It overwrites spare.
+func lex(src, lower string, syn syntax, spare []token) []token {
+	l := lexer{syntax: syn, src: src, lower: lower, startsLine: true, toks: slices.Grow(spare[:0], len(src)/5+8)}
 	for l.skipSpace(); l.pos < len(src); l.skipSpace() {
 		if !l.clientSyntax() {
 			l.token()

@@ -13,12 +13,16 @@ package sqlparse
 
 import (
 	"math"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
 // Parser is the native parser. Its zero value is ready to use.
-type Parser struct{}
+type Parser struct {
+	// Scratch, if set, lets one call of Parse reuse the working memory of another.
+	Scratch *sync.Pool
+}
 
 // Name returns "native".
 func (Parser) Name() string { return "native" }
@@ -28,11 +32,14 @@ func (Parser) Supports(ast.Dialect) bool { return true }
 
 // Parse returns the statements of sql. If the dialect is [ast.Generic] and the
 // text has syntax errors, a dialect that loses far less of it is used instead.
-func (Parser) Parse(sql string, dialect ast.Dialect) []ast.Stmt {
+func (n Parser) Parse(sql string, dialect ast.Dialect) []ast.Stmt {
 	if len(sql) > math.MaxInt32 {
 		return []ast.Stmt{&ast.Unknown{Span: ast.Span{End: len(sql)}, Reason: "the text is larger than the limit of 2 GiB"}}
 	}
-	p := newParser(sql, syntaxOf(dialect))
+	p := newParser(sql, syntaxOf(dialect), n.spareTokens())
+	if n.Scratch != nil {
+		defer n.Scratch.Put(new(p.toks))
+	}
 	stmts := p.script()
 	if dialect != ast.Generic || p.hitLimit {
 		return stmts
@@ -41,13 +48,22 @@ func (Parser) Parse(sql string, dialect ast.Dialect) []ast.Stmt {
 		if p.lost == 0 {
 			break
 		}
-		trial := newParser(sql, syntaxOf(d))
+		trial := newParser(sql, syntaxOf(d), nil)
 		trial.trial, trial.budget = true, p.lost/2
 		if alternative := trial.script(); trial.err == nil && trial.lost <= trial.budget {
 			p, stmts = trial, alternative
 		}
 	}
 	return stmts
+}
+
+func (n Parser) spareTokens() []token {
+	if n.Scratch != nil {
+		if spare, ok := n.Scratch.Get().(*[]token); ok {
+			return *spare
+		}
+	}
+	return nil
 }
 
 type parser struct {
@@ -78,9 +94,9 @@ type parser struct {
 	columns slab[ast.Column]
 }
 
-func newParser(src string, syn syntax) *parser {
+func newParser(src string, syn syntax, spare []token) *parser {
 	p := &parser{syntax: syn, src: src, lower: lowerASCII(src)}
-	p.toks = lex(src, p.lower, syn)
+	p.toks = lex(src, p.lower, syn, spare)
 	p.seek(0)
 	return p
 }

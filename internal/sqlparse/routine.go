@@ -157,7 +157,7 @@ func (p *parser) inside() *parser {
 	if start > 0 && text[0] != '$' {
 		body = unescapeInPlace(body, text[end], len(text)-end == 1, p.has(backslashEscapes))
 	}
-	inner := newParser(body, p.syntax)
+	inner := newParser(body, p.syntax, nil)
 	inner.base = p.base + int(p.toks[p.pos].start) + start
 	inner.depth, inner.inRoutine = p.depth+depthOfQuote, p.inRoutine
 	return inner

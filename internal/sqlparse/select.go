@@ -103,7 +103,7 @@ func (p *parser) selectList() []ast.Item {
 	return items
 }
 
-// estimateItems counts the commas of a select list, to allocate it at once.
+// estimateItems counts the commas of a list, to allocate it at once.
 func (p *parser) estimateItems() int {
 	n := 1
 	for i := p.pos; p.tokenAt(i).kind > tokEnd && p.toks[i].kind != tokClose; i = p.after(i) {

@@ -10,7 +10,9 @@ import "github.com/tombcheck/tombcheck/lint/ast"
 type Words struct{ p *parser }
 
 // NewWords returns the tokens of sql, at the first of them.
-func NewWords(sql string, dialect ast.Dialect) Words { return Words{newParser(sql, syntaxOf(dialect))} }
+func NewWords(sql string, dialect ast.Dialect) Words {
+	return Words{newParser(sql, syntaxOf(dialect), nil)}
+}
 
 // Inside returns the tokens inside the current token, a string.
 func (w Words) Inside() Words {
