@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -56,6 +57,9 @@ func FuzzRun(f *testing.F) {
 		}
 		for _, gap := range result.Coverage.Gaps {
 			inFile(gap.Location)
+			if strings.Contains(gap.Reason, fault.Prefix) {
+				t.Error(gap.Reason)
+			}
 		}
 	})
 }

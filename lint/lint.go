@@ -102,6 +102,7 @@ func Run(ctx context.Context, fsys fs.FS, opts Options) (*Result, error) {
 	if r.analysis, err = flow.Analyze(ctx, r.bound.Project, cfg, opts.Previous); err != nil {
 		return nil, err
 	}
+	set.Gaps = append(set.Gaps, r.analysis.Gaps...)
 	result := r.judge(tree, set, opts.Paths, r.bound, r.analysis.Project)
 	if opts.Recheckable {
 		result.run = r
@@ -156,10 +157,7 @@ func (result *Result) Recheck(ctx context.Context, fsys fs.FS, path string) (*Re
 		return nil, err
 	}
 	bound := r.bound.Rebind(parsed[0])
-	project, err := r.analysis.Redo(bound.Project)
-	if err != nil {
-		return nil, err
-	}
+	project := r.analysis.Redo(bound.Project)
 	return r.judge(tree, set, []string{path}, bound, project), nil
 }
 

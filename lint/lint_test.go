@@ -168,12 +168,16 @@ func TestCancel(t *testing.T) {
 	}
 }
 
-// brokenParser returns a table function with no call for every script that has one.
+// brokenParser returns a table function with no call for every script that has one, and
+// panics on a join.
 type brokenParser struct{}
 
 func (brokenParser) Name() string              { return "broken" }
 func (brokenParser) Supports(ast.Dialect) bool { return true }
 func (brokenParser) Parse(sql string, _ ast.Dialect) []ast.Stmt {
+	if strings.Contains(sql, "join") {
+		panic("no joins")
+	}
 	sel := &ast.Select{}
 	if strings.Contains(sql, "unnest") {
 		sel.From = &ast.TableFunc{}
@@ -182,9 +186,20 @@ func (brokenParser) Parse(sql string, _ ast.Dialect) []ast.Stmt {
 }
 
 func TestMalformedTreeIsAGap(t *testing.T) {
-	c := run(t, files("a.sql", "select 1 from unnest(x)", "b.sql", "select 1"), lint.Options{Parser: brokenParser{}}).Coverage
-	if c.Analyzed != 1 || c.Failed != 1 || !strings.Contains(c.Gaps[0].Reason, "internal error") {
+	c := run(t, files("a.sql", "select 1 from unnest(x)", "b.sql", "select 1", "c.sql", "from a join b"), lint.Options{Parser: brokenParser{}}).Coverage
+	if c.Analyzed != 1 || c.Failed != 2 || !strings.Contains(c.Gaps[0].Reason, "internal error") || !strings.Contains(c.Gaps[1].Reason, "no joins") {
 		t.Errorf("coverage = %+v", c)
+	}
+}
+
+func TestABadSettingInDBTIsAGap(t *testing.T) {
+	result := run(t, files(
+		"dbt_project.yml", "name: shop",
+		"models/sources.yml", "sources:\n  - name: app\n    tables:\n      - {name: t, meta: {tombcheck: {loader: fivetrn, markers: [deleted_at]}}}",
+		"models/m.sql", "select id from {{ source('app', 't') }}",
+	), lint.Options{})
+	if gaps := result.Coverage.Gaps; len(gaps) != 1 || !strings.Contains(gaps[0].Reason, `unknown loader "fivetrn"`) || len(result.Findings) != 1 {
+		t.Errorf("gaps %v, findings %v", gaps, result.Findings)
 	}
 }
 

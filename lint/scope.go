@@ -49,6 +49,14 @@ func (s scope) coverage(set unit.Set, bound bind.Result, project *facts.Project)
 			files[path] = bind.Coverage{Understood: file.Understood || of.Understood, Gaps: append(file.Gaps, of.Gaps...)}
 		}
 	}
+	for _, gap := range set.Gaps {
+		path := gap.Location.Path()
+		if file, counted := files[path]; counted {
+			files[path] = bind.Coverage{Understood: file.Understood, Gaps: append(file.Gaps, gap)}
+		} else if s.reports(path) {
+			c.Gaps = append(c.Gaps, gap)
+		}
+	}
 	for _, file := range files {
 		c.Gaps = append(c.Gaps, file.Gaps...)
 		switch {
@@ -58,11 +66,6 @@ func (s scope) coverage(set unit.Set, bound bind.Result, project *facts.Project)
 			c.Partial++
 		default:
 			c.Failed++
-		}
-	}
-	for _, gap := range set.Gaps {
-		if s.reports(gap.Location.Path()) {
-			c.Gaps = append(c.Gaps, gap)
 		}
 	}
 	slices.SortFunc(c.Gaps, func(a, b facts.Gap) int {

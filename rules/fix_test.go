@@ -16,6 +16,7 @@ func TestFixes(t *testing.T) {
 	const schema = "create table d (id int, k int, v int, _fivetran_deleted boolean); create table s (id int, updated date, deleted_at date);\n"
 	for _, c := range []struct {
 		dialect       ast.Dialect
+		settings      config.Table // of the table own
 		sql, want     string
 		unsafe, never bool
 	}{
@@ -45,11 +46,19 @@ func TestFixes(t *testing.T) {
 			sql:  "select id from s where deleted_at is null qualify rank() over (partition by id order by updated desc) = 1",
 			want: "select id from s qualify rank() over (partition by id order by updated desc) = 1 and deleted_at is null", unsafe: true,
 		},
+		{
+			sql:  `create table "User" ("deletedAt" date); select 1 from x join "User" on 1 = 1`,
+			want: `create table "User" ("deletedAt" date); select 1 from x join "User" on 1 = 1 where "User"."deletedAt" is null`, unsafe: true,
+		},
+		{settings: config.Table{Markers: []string{"gone at"}}, dialect: ast.MySQL, sql: "select 1 from own", want: "select 1 from own where `gone at` is null", unsafe: true},
+		{settings: config.Table{Live: "k <> 9 -- why"}, sql: "select 1 from own group by 1", want: "select 1 from own where k <> 9 group by 1", unsafe: true},
+		{sql: "select id from d where _fivetran_deleted /* why */ = false", never: true},
 		// A filter here would bring deleted rows back, and a loop's text stands for several tests.
 		{sql: "select id from s qualify rank() over (partition by id order by updated desc) = 1", never: true},
 		{sql: "{% for n in [1, 2] %}select id from d where not _fivetran_deleted;{% endfor %}", never: true},
 	} {
-		result, err := lint.RunString(t.Context(), schema+c.sql, lint.Options{Rules: rules.All(), Config: &config.Config{Dialect: c.dialect}})
+		settings := &config.Config{Dialect: c.dialect, Tables: map[config.Pattern]config.Table{"own": c.settings}}
+		result, err := lint.RunString(t.Context(), schema+c.sql, lint.Options{Rules: rules.All(), Config: settings})
 		if err != nil || len(result.Findings) != 1 {
 			t.Errorf("%s: got %v, %v; want one finding", c.sql, result.Findings, err)
 			continue

@@ -14,6 +14,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/bi/query"
 	"github.com/tombcheck/tombcheck/internal/bi/superset"
 	"github.com/tombcheck/tombcheck/internal/bi/tableau"
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
@@ -83,8 +84,13 @@ func (l *loader) add(paths []string, read func([]*facts.File) unit.Set) {
 				files = append(files, file)
 			}
 		}
-		if len(files) > 0 {
-			set.Add(read(files))
+		if len(files) == 0 {
+			return set
+		}
+		if err := fault.Catch(func() { set.Add(read(files)) }); err != nil {
+			for _, file := range files {
+				set.Units = append(set.Units, query.Failed(facts.Location{File: file}, err.Error()))
+			}
 		}
 		return set
 	})

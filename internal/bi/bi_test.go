@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/tombcheck/tombcheck/internal/bi"
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/sqlparse"
 	"github.com/tombcheck/tombcheck/internal/unit"
@@ -285,6 +286,9 @@ func fuzz(f *testing.F, prefix string) {
 			}
 			for _, gap := range u.Gaps {
 				checkMap(t, source.Hole(gap.Location, gap.Reason))
+				if strings.Contains(gap.Reason, fault.Prefix) {
+					t.Error(gap.Reason)
+				}
 			}
 			for _, v := range u.Variants {
 				checkMap(t, v.SQL)

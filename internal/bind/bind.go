@@ -83,6 +83,7 @@ func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error)
 	for _, t := range b.catalog.all {
 		b.complete(t)
 	}
+	attachPurges(b.result.Project.Statements)
 	traceMentions(b.result.Project.Tables)
 	b.jobs, b.fillers = nil, map[*plan.Table][]*job{} // the syntax trees are no longer needed
 	b.result.binder = b
@@ -133,6 +134,7 @@ func (b *binder) enqueue(u parse.Unit) {
 		if u.Output != nil && output != nil {
 			output.hooks = parsed
 			b.fill(output, plan.Define, b.catalog.declared(u.Output))
+			b.enqueueCopies(output.plan, slices.Concat(parsed.PreHooks, parsed.PostHooks))
 		}
 	}
 }
@@ -184,12 +186,6 @@ func (b *binder) complete(t *plan.Table) {
 	}
 }
 
-func (b *binder) bindHooksOf(j *job) {
-	if j.hooks != nil {
-		j.plan.PreHooks, j.plan.PostHooks = b.bindHooks(j.plan, j.hooks.PreHooks), b.bindHooks(j.plan, j.hooks.PostHooks)
-	}
-}
-
 func (b *binder) run(j *job) {
 	if j.started {
 		return
@@ -199,46 +195,15 @@ func (b *binder) run(j *job) {
 	j.stmt = nil
 	coverage := b.result.Coverage[j.plan.Unit]
 	coverage.Understood = coverage.Understood || understood
-	coverage.Gaps = append(coverage.Gaps, j.plan.Gaps...)
+	for _, gap := range j.plan.Gaps {
+		if j.plan.InHook {
+			gap = hookGap(j.plan.Unit, gap)
+		}
+		coverage.Gaps = append(coverage.Gaps, gap)
+	}
 	if j.plan.Rel != nil {
 		b.result.Project.Statements = append(b.result.Project.Statements, j.plan)
 	}
-}
-
-// bindHooks returns the hook statements that change the model's own rows.
-func (b *binder) bindHooks(model *plan.Statement, hooks []parse.Script) []*plan.Statement {
-	var bound []*plan.Statement
-	for _, hook := range hooks {
-		for _, stmt := range flatten(hook.Stmts) {
-			s := &plan.Statement{Unit: model.Unit, Variant: model.Variant, SQL: hook.SQL, Span: stmt.Pos()}
-			switch stmt.(type) {
-			case *ast.Delete, *ast.Update, *ast.Merge, *ast.Unknown:
-				b.bindStatement(s, stmt)
-			default:
-				continue
-			}
-			if s.Target == model.Target {
-				bound = append(bound, s)
-			}
-			if len(s.Gaps) > 0 {
-				model.UnreadHook = true
-				coverage := b.result.Coverage[model.Unit]
-				for _, gap := range s.Gaps {
-					coverage.Gaps = append(coverage.Gaps, hookGap(model.Unit, gap))
-				}
-			}
-		}
-	}
-	return bound
-}
-
-// hookGap moves a gap to the model, if the hook was configured in another file.
-func hookGap(model *unit.Unit, gap facts.Gap) facts.Gap {
-	if gap.Location.File != model.Location.File {
-		gap.Location = model.Location
-	}
-	gap.Reason = "in a hook: " + gap.Reason
-	return gap
 }
 
 // scanShape returns the columns of a table as its readers see them.

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/migration/step"
 	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
 // declare settles which tables there are, applies the DDL, and finds the
@@ -29,15 +31,51 @@ func (b *binder) declare() {
 		}
 	}
 	b.catalog.settle(names)
+	reversed := reversals(b.jobs)
+	var alters []*job
 	for _, j := range b.jobs {
-		b.create(j)
-	}
-	// After all creations, since a migration can sort before the schema it alters.
-	for _, j := range b.jobs {
-		if alter, ok := j.stmt.(*ast.AlterTable); ok {
-			b.alter(j.plan, alter)
+		if _, alter := j.stmt.(*ast.AlterTable); alter && !reversed[j] {
+			alters = append(alters, j)
+		} else if !reversed[j] {
+			b.create(j)
 		}
 	}
+	// After all creations, since a migration can sort before the schema it alters.
+	slices.SortStableFunc(alters, func(j, k *job) int {
+		if j.plan.Unit == k.plan.Unit {
+			return 0
+		}
+		return strings.Compare(step.SortKey(j.plan.Unit.Location.Path()), step.SortKey(k.plan.Unit.Location.Path()))
+	})
+	for _, j := range alters {
+		b.alter(j.plan, j.stmt.(*ast.AlterTable))
+	}
+}
+
+// reversals finds the DDL that undoes a migration, and so says nothing of the schema.
+func reversals(jobs []*job) map[*job]bool {
+	paths := map[string]bool{}
+	var ddl []*job
+	for _, j := range jobs {
+		_, alters := j.stmt.(*ast.AlterTable)
+		if create, ok := j.stmt.(*ast.CreateTable); alters || ok && create.As == nil && create.Clone == nil {
+			paths[j.plan.Unit.Location.Path()], ddl = true, append(ddl, j)
+		}
+	}
+	if len(ddl) == 0 {
+		return nil
+	}
+	reader, forward, reversed := step.NewReader(), map[*facts.File]string{}, map[*job]bool{}
+	for _, j := range ddl {
+		at := j.plan.SQL.Site(j.plan.Span)
+		text, done := forward[at.File]
+		if !done && at.IsValid() && !reader.IsDown(at.Path(), func(name string) bool { return paths[name] }) {
+			text = reader.Forward(at.File.Text)
+		}
+		forward[at.File] = text
+		reversed[j] = at.IsValid() && (text == "" || strings.TrimSpace(text[at.Start:at.End]) == "")
+	}
+	return reversed
 }
 
 // created returns the name of the table that a statement creates, if any.

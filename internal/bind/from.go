@@ -50,8 +50,10 @@ func (l *lowering) from(t ast.TableExpr, sc *scope) *plan.From {
 		rel = opaque(nil)
 	}
 	r := &plan.Range{Name: fold(rangeName(t)), Rel: rel, Span: t.Pos()}
-	if table, ok := t.(*ast.Table); ok {
-		r.Alias = table.Alias.Name.Span
+	if table, ok := t.(*ast.Table); ok && table.Alias.Name.Name != "" {
+		r.Written, r.Aliased = table.Alias.Name.Span, true
+	} else if ok && len(table.Name.Parts) > 0 {
+		r.Written = table.Name.Parts[len(table.Name.Parts)-1].Span
 	}
 	sc.sel.Ranges = append(sc.sel.Ranges, r)
 	return &plan.From{Range: r}
@@ -162,7 +164,7 @@ func (l *lowering) reshape(t *ast.Reshape, outer *scope) plan.Rel {
 	sc := &scope{parent: outer, sel: sel}
 	sel.From = l.from(t.Input, sc)
 
-	made := &plan.Expr{Op: plan.Func, Name: "reshape", Span: t.Span}
+	made := &plan.Expr{Op: plan.Func, Name: plan.Reshaped, Span: t.Span}
 	for _, item := range t.Values {
 		made.Args = append(made.Args, l.value(item.Expr, sc))
 	}

@@ -1,9 +1,9 @@
 package bind
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -19,14 +19,16 @@ type lowering struct {
 // bindStatement fills in s, and reports whether the statement was understood at all.
 func (b *binder) bindStatement(s *plan.Statement, stmt ast.Stmt) (understood bool) {
 	l := &lowering{b, s, s.Unit.Dialect}
-	// The tree can come from anyone's parser, and one statement must not stop the run.
-	defer func() {
-		if fault := recover(); fault != nil {
-			s.Rel, s.Scans, understood = nil, nil, false
-			l.gap(s.SQL.Site(s.Span), fmt.Sprint("an internal error stopped this statement from being read: ", fault))
-		}
-	}()
-	root := &scope{}
+	// The tree can come from anyone's parser.
+	if err := fault.Catch(func() { understood = l.statement(stmt) }); err != nil {
+		s.Rel, s.Scans = nil, nil
+		l.gap(s.SQL.Site(s.Span), err.Error())
+	}
+	return understood
+}
+
+func (l *lowering) statement(stmt ast.Stmt) (understood bool) {
+	s, root := l.stmt, &scope{}
 	switch stmt := stmt.(type) {
 	case *ast.Query:
 		s.Rel = l.query(stmt, root)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/internal/jinja"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
@@ -81,7 +82,11 @@ func (w *workspace) evaluate(ctx context.Context, tree *source.Tree, n *node) ou
 	if err != nil {
 		return w.newRenderer(jinja.NewRun(ctx), n).unrendered(at, gapOf(err, at))
 	}
-	return w.explore(ctx, n, t, at)
+	var o outcome
+	if err := fault.Catch(func() { o = w.explore(ctx, n, t, at) }); err != nil {
+		return w.newRenderer(jinja.NewRun(ctx), n).unrendered(at, gapOf(err, at))
+	}
+	return o
 }
 
 // unrendered returns the outcome of a node that has no SQL, from its YAML alone.

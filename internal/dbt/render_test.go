@@ -1,8 +1,10 @@
 package dbt
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
@@ -194,6 +196,9 @@ func FuzzLoad(f *testing.F) {
 			for _, u := range set.Units {
 				if len(u.Variants) == 0 && len(u.Gaps) == 0 {
 					t.Errorf("%s has neither SQL nor a gap", u.Name)
+				}
+				if gaps := describeGaps(u.Gaps); strings.Contains(gaps, fault.Prefix) {
+					t.Error(gaps)
 				}
 			}
 		}

@@ -53,6 +53,10 @@ func (q *query) outputColumns() []column {
 	}
 	seen := map[string]bool{}
 	for _, open := range shape.Opens {
+		// A pivot's columns have no known names, and can still hold personal data.
+		if open.Value != nil && open.Value.Name == plan.Reshaped && q.exprLineage(open.Value).personal != nil {
+			add("", &plan.Column{Expr: open.Value}, open.Span)
+		}
 		for _, t := range open.Tables {
 			for _, c := range q.tables[t].Columns {
 				if c.Name != "" && !seen[c.Name] && shape.Known(c.Name) == nil && !slices.Contains(open.Except, c.Name) {

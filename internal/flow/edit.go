@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,11 +18,8 @@ func (q *query) addFilter(scan *plan.Scan, template string) []facts.Edit {
 	}
 	r := sel.Ranges[slices.IndexFunc(sel.Ranges, func(r *plan.Range) bool { return r.Rel == scan })]
 	qualifier := ""
-	switch {
-	case r.Alias.End > r.Alias.Start:
-		qualifier = q.text(r.Alias) + "."
-	case len(sel.Ranges) > 1:
-		qualifier = r.Name + "."
+	if r.Aliased || len(sel.Ranges) > 1 {
+		qualifier = cmp.Or(q.text(r.Written), r.Name) + "."
 	}
 	condition := q.spell(template, qualifier)
 	switch join := optionalIn(sel.From, r); {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/marker"
 	"github.com/tombcheck/tombcheck/internal/ordered"
@@ -23,13 +24,24 @@ import (
 // An Analysis holds the facts about a project, and the summaries behind them.
 type Analysis struct {
 	Project *facts.Project
-	state   *analysis
+	// Gaps are the settings that could not be used, and the statements that could not be analysed.
+	Gaps  []facts.Gap
+	state *analysis
 }
 
 type analysis struct {
 	config  *config.Config
 	tables  map[*plan.Table]*table
 	project *facts.Project
+
+	reporting sync.Mutex
+	gaps      []facts.Gap
+}
+
+func (a *analysis) report(at facts.Location, err error) {
+	a.reporting.Lock()
+	defer a.reporting.Unlock()
+	a.gaps = append(a.gaps, facts.Gap{Location: at, Reason: err.Error()})
 }
 
 // A table is a relation with what its readers need to know of it.
@@ -58,7 +70,7 @@ type table struct {
 }
 
 // Analyze returns the facts about a plan. Markers that are proven in previous,
-// which may be nil, stay proven. The error is about a table's settings.
+// which may be nil, stay proven. The only error is the context's.
 func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous *facts.Project) (*Analysis, error) {
 	a := &analysis{
 		config: cfg, project: &facts.Project{},
@@ -66,9 +78,7 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 	}
 	earlier := newRevision(previous)
 	for _, t := range p.Tables {
-		if err := a.declare(t, earlier); err != nil {
-			return nil, err
-		}
+		a.declare(t, earlier)
 		a.project.Relations = append(a.project.Relations, a.tables[t].Relation)
 	}
 	a.link(p)
@@ -89,7 +99,7 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 	for _, q := range a.project.Queries {
 		settleRejoined(q)
 	}
-	return &Analysis{a.project, a}, nil
+	return &Analysis{a.project, a.gaps, a}, nil
 }
 
 // summariseAll summarises the tables in parallel, each after those that it reads.
@@ -164,7 +174,7 @@ func (rev revision) proven(r *facts.Relation) []*facts.Marker {
 }
 
 // declare makes a table's relation and finds its own markers.
-func (a *analysis) declare(p *plan.Table, earlier revision) error {
+func (a *analysis) declare(p *plan.Table, earlier revision) {
 	t := &table{
 		Relation: a.relation(p), plan: p, declared: make(map[string]*unit.Column, len(p.Columns)),
 		done: make(chan struct{}), order: len(a.tables),
@@ -178,7 +188,9 @@ func (a *analysis) declare(p *plan.Table, earlier revision) error {
 	}
 	var err error
 	if t.markers, err = marker.Find(p, settings, earlier.proven(t.Relation)); err != nil {
-		return fmt.Errorf("%s: %w", settings.Location, err)
+		a.report(settings.Location, fmt.Errorf("meta.tombcheck: %w", err)) // .tombcheck.yml was checked before the run
+		settings.Loader, settings.Live = "", ""
+		t.markers, _ = marker.Find(p, settings, earlier.proven(t.Relation))
 	}
 	for _, m := range t.markers {
 		m.Table = t.Relation
@@ -189,7 +201,6 @@ func (a *analysis) declare(p *plan.Table, earlier revision) error {
 	}
 	t.Deletes = deleteMode(t.Relation, settings)
 	a.tables[p] = t
-	return nil
 }
 
 // link records which relations are built from which, and who else uses them.
@@ -207,6 +218,10 @@ func (a *analysis) link(p *plan.Project) {
 		for _, scan := range s.Scans {
 			switch {
 			case scan.Table == s.Target:
+			case s.InHook && s.Target != nil:
+				read := a.tables[scan.Table].read
+				connect(scan.Table, s.Target)
+				a.tables[scan.Table].read = read // a model is no less an endpoint for being logged
 			case s.Verb == plan.Delete:
 				connect(scan.Table, nil)
 			default:

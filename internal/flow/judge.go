@@ -17,7 +17,7 @@ func (v *view) judge(cond *plan.Expr, clause facts.Clause) *facts.Test {
 		return nil
 	}
 	test := v.newTest(cond, atoms[0], clause)
-	if clause == facts.Hook || v.isBlamed(cond) {
+	if v.isBlamed(cond) {
 		return test
 	}
 	if atom, misreading := v.misreading(atoms, test.Passes); atom != nil {
@@ -38,7 +38,7 @@ func (v *view) judge(cond *plan.Expr, clause facts.Clause) *facts.Test {
 			test.MoveToJoin = v.moveToJoin(conjunct, test)
 		}
 	}
-	if clause != facts.Conditional && test.Passes.Has(gone) && test.Arrives.Has(gone) {
+	if clause != facts.Conditional && clause != facts.Hook && test.Passes.Has(gone) && test.Arrives.Has(gone) {
 		if leak := v.leak(cond); leak != nil {
 			test.Leak = v.block.stmt.SQL.Written(leak.Span)
 		}
@@ -86,7 +86,7 @@ func (v *view) dropsNull(cond *plan.Expr, clause facts.Clause) (culprit *plan.Ex
 		case state == facts.Padded:
 			// Padding from this select's own join is another fault, and a join or a
 			// CASE that passes over unmatched rows is no fault at all.
-			filters := clause != facts.On && clause != facts.Conditional
+			filters := clause != facts.On && clause != facts.Conditional && clause != facts.Hook
 			if !filters || v.optionalIn != nil || v.alone(c, cond).MayHold() || v.needsMatchAnyway(cond) {
 				continue
 			}

@@ -89,11 +89,28 @@ func (q *query) columnLineage(c *plan.Column) lineage {
 		if len(l.sources) > searchUpTo {
 			l.sources = ordered.Distinct(slices.Clone(l.sources))
 		}
+		if c.Unsure && l.personal != nil {
+			l.personal = q.unsureOrigin(c, *l.personal)
+		}
 	default:
 		l = q.named(c.Name, lineage{verbatim: true})
 	}
 	q.lineage[c] = l
 	return l
+}
+
+// unsureOrigin returns the personal data of a name that several tables could supply.
+// Unless one is known to, the data is not said to come from any.
+func (q *query) unsureOrigin(c *plan.Column, first facts.Personal) *facts.Personal {
+	for _, candidate := range c.AnyOf {
+		if t := q.tables[candidate.Table]; t == nil || t.columns[candidate.Name].listed || t.plan.Shape != nil {
+			if p := q.columnLineage(candidate).personal; p != nil && p.Raw == first.Raw {
+				return p
+			}
+		}
+	}
+	first.Origin, first.Via = nil, nil
+	return &first
 }
 
 // copyOf returns the lineage of a plain reference to a table's column.
@@ -115,9 +132,15 @@ func (q *query) named(name string, l lineage) lineage {
 	case l.personal != nil && !l.copied && personal.NamesPart(name):
 		l = l.opaque()
 	case l.personal == nil && l.verbatim && !l.denied && (len(l.sources) != 1 || l.sources[0].Name != name):
-		l.personal = byName(name)
+		if l.personal = byName(name); l.personal != nil && l.personal.Category == "address" && l.isKey() {
+			l.personal = nil // as in address_id as billing_address
+		}
 	}
 	return l
+}
+
+func (l lineage) isKey() bool {
+	return l.copied && len(l.sources) == 1 && strings.HasSuffix(l.sources[0].Name, "_id")
 }
 
 func byName(name string) *facts.Personal {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -43,6 +44,17 @@ func (a *analysis) analyse(s *plan.Statement) *query {
 		reads: make(map[*plan.Scan]*facts.Read, len(s.Scans)), traces: map[plan.Rel][]trace{},
 		lineage: map[*plan.Column]lineage{}, selects: map[*plan.Scan]*plan.Select{}, readsFact: map[plan.Rel]bool{},
 	}
+	if err := fault.Catch(q.follow); err != nil {
+		a.report(q.Location, err)
+		q = &query{analysis: a, Query: a.describe(s)}
+		q.Partial = true
+	}
+	return q
+}
+
+// follow works out the query's columns, and what becomes of the rows that it reads.
+func (q *query) follow() {
+	a, s := q.analysis, q.stmt
 	q.shouts = isShouted(q.text(s.Span))
 	for _, scan := range s.Scans {
 		if scan.Self {
@@ -62,7 +74,6 @@ func (a *analysis) analyse(s *plan.Statement) *query {
 	}
 	q.finish(slices.Clone(q.rows(s.Rel)))
 	q.screen()
-	return q
 }
 
 // describe returns what is known of a statement before it is analysed.
@@ -83,6 +94,7 @@ func (a *analysis) describe(s *plan.Statement) *facts.Query {
 		folders := strings.Split(path.Dir(s.Unit.Location.Path()), "/")
 		q.Name, q.Layer, q.KeepsDeleted = s.Unit.Name, a.layer(names, folders), a.keepsDeleted(names)
 	}
+	q.KeepsDeleted = q.KeepsDeleted || s.InHook // a backup or a log is of the model as it is
 	return q
 }
 

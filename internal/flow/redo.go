@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/plan"
@@ -10,12 +11,12 @@ import (
 // Redo analyses a new version of one model against the summaries as they are. The
 // result has the project's relations, unchanged, and that model's queries alone.
 // Calls must not overlap.
-func (an *Analysis) Redo(model *plan.Project) (*facts.Project, error) {
-	a := an.state
+func (an *Analysis) Redo(model *plan.Project) *facts.Project {
+	// Readers of the facts can still be using the tables, through Query.Beside.
+	a := &analysis{config: an.state.config, tables: maps.Clone(an.state.tables), project: an.Project}
+	an.state = a
 	for _, t := range model.Tables {
-		if err := a.declare(t, nil); err != nil {
-			return nil, err
-		}
+		a.declare(t, nil)
 		a.summarise(a.tables[t])
 	}
 	redone := &facts.Project{Relations: an.Project.Relations}
@@ -25,7 +26,7 @@ func (an *Analysis) Redo(model *plan.Project) (*facts.Project, error) {
 		settleRejoined(q)
 		redone.Queries = append(redone.Queries, q)
 	}
-	return redone, nil
+	return redone
 }
 
 // picksBelow returns the picks in other models that came after a filter in the old

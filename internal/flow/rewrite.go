@@ -7,6 +7,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/logic"
 	"github.com/tombcheck/tombcheck/internal/marker"
 	"github.com/tombcheck/tombcheck/internal/plan"
+	"github.com/tombcheck/tombcheck/internal/sqltext"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -23,7 +24,7 @@ func (v *view) rewrite(atom *plan.Expr, misreading facts.Misreading) string {
 	is := func(wantLive bool) string {
 		test := q.spell(stateTest(placeholder, v.stored(live, operand), v.stored(dead, operand), wantLive), "")
 		switch test = strings.ReplaceAll(test, placeholder, column); {
-		case test == "" || atom.Implied:
+		case test == "" || atom.Implied || hasComment(q.text(atom.Span)):
 			return ""
 		case atom.Bracketed:
 			return "(" + test + ")"
@@ -79,6 +80,9 @@ func (v *view) stored(c int, operand *plan.Expr) logic.Value {
 	}
 	return value
 }
+
+// hasComment reports whether SQL may hold a comment, which replacing it would lose.
+func hasComment(sql string) bool { return strings.Contains(sql, "--") || strings.Contains(sql, "/*") }
 
 // placeholder stands in a template for text that must not be respelt.
 const placeholder = "\x01"
@@ -164,7 +168,20 @@ func (q *query) spell(template, qualifier string) string {
 	if q.shouts {
 		template = upperKeywords(template)
 	}
-	return marker.Qualify(template, qualifier)
+	return marker.Qualify(requote(template, q.Dialect), qualifier)
+}
+
+// requote changes the quotes of a template's columns, where double ones make a string.
+func requote(template string, dialect ast.Dialect) string {
+	if dialect != ast.BigQuery && dialect != ast.Databricks && dialect != ast.MySQL {
+		return template
+	}
+	pieces := strings.Split(template, marker.QualifierMark+`"`)
+	for i, piece := range pieces[1:] {
+		name, rest, _ := strings.Cut(piece, `"`)
+		pieces[i+1] = sqltext.Name(dialect, name) + rest
+	}
+	return strings.Join(pieces, marker.QualifierMark)
 }
 
 // withoutBooleans rewrites the tests of [stateTest] for a dialect with no boolean values.

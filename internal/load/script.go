@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/script"
 	"github.com/tombcheck/tombcheck/internal/unit"
@@ -51,8 +52,12 @@ func (l *loader) loadScripts(ctx context.Context, files []string) (unit.Set, err
 		set.Notices = l.chooseScriptDialects(units, clues)
 	}
 	return set, parallel.Each(ctx, len(units), func(i int) {
-		if len(units[i].Gaps) == 0 {
-			script.Renderer{Tree: l.tree, Vars: l.Vars}.Render(ctx, units[i])
+		u, renderer := units[i], script.Renderer{Tree: l.tree, Vars: l.Vars}
+		if len(u.Gaps) > 0 {
+			return
+		}
+		if err := fault.Catch(func() { renderer.Render(ctx, u) }); err != nil {
+			u.Gaps = []facts.Gap{{Location: u.Location, Reason: err.Error()}}
 		}
 	})
 }

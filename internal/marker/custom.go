@@ -34,7 +34,8 @@ func custom(live string) (*Marker, error) {
 		return nil, errors.New("the condition names no column")
 	}
 	collectConstants(cond, constants)
-	m.Column, m.Template = m.Columns[0], qualifiable(live, starts, cond.Op == plan.Or && !cond.Bracketed)
+	// A comment after the condition would swallow whatever a fix puts it before.
+	m.Column, m.Template = m.Columns[0], qualifiable(live[:cond.Span.End], starts, cond.Op == plan.Or && !cond.Bracketed)
 
 	rows := [][]logic.Value{nil}
 	for _, column := range m.Columns {

@@ -305,7 +305,18 @@ func (s *search) add(w writer, p proof) {
 func marked(w writer, class logic.Class, liveAt string, p proof) *Marker {
 	m := build(w, class, liveAt)
 	m.Proof, m.Evidence, m.Reason = p.degree, p.at, p.reason
+	m.Template = strings.ReplaceAll(m.Template, QualifierMark+m.Column, QualifierMark+quotedAs(m.Column, p.at.Text()))
 	return m
+}
+
+// quotedAs returns a column's name as its evidence has it, if that is in quotes and
+// in mixed case, as Prisma's "deletedAt" is. No other spelling finds such a column.
+func quotedAs(column, evidence string) string {
+	written := evidence[max(len(evidence)-len(column)-len(`""`), 0):]
+	if strings.EqualFold(written, `"`+column+`"`) && written != strings.ToLower(written) && written != strings.ToUpper(written) {
+		return written
+	}
+	return column
 }
 
 // insert adds a marker, unless its column already belongs to one as well proven.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/migration/step"
 	"github.com/tombcheck/tombcheck/internal/script"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/walk"
@@ -61,16 +62,16 @@ func Read(ctx context.Context, root workspace.Root) (*Schema, error) {
 			return nil, fmt.Errorf("catalog %s: %w", name, workspace.Cause(err))
 		}
 	}
-	reader, tree := newReader(), &source.Tree{FS: fsys}
+	reader, tree := step.NewReader(), &source.Tree{FS: fsys}
 	exists := func(name string) bool { _, found := slices.BinarySearch(listing.Files, name); return found }
 	for _, name := range s.scripts(listing) {
-		if reader.isDown(name, exists) {
+		if reader.IsDown(name, exists) {
 			continue
 		}
 		file, err := tree.Read(name)
 		if err != nil {
 			s.Gaps = append(s.Gaps, facts.Gap{Location: facts.Location{File: file}, Reason: err.Error()})
-		} else if sql := reader.forward(file.Text); hasDDL(sql) {
+		} else if sql := reader.Forward(file.Text); hasDDL(sql) {
 			ranked := fmt.Sprintf("schema/%08d/%s", len(s.origins), path.Base(name))
 			s.Files[ranked], s.origins[ranked] = []byte(sql), name
 		}
@@ -94,7 +95,7 @@ func (s *Schema) scripts(listing walk.Listing) []string {
 	var names []string
 	for _, name := range listing.Files {
 		if strings.EqualFold(path.Ext(name), ".sql") && !nested.Covers(name) {
-			names, keys[name] = append(names, name), sortKey(name)
+			names, keys[name] = append(names, name), step.SortKey(name)
 		}
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(keys[a], keys[b]) })

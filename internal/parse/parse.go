@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/sqlparse"
@@ -65,7 +66,9 @@ func (p Parsers) unit(u *unit.Unit) Unit {
 	trees := map[string][]ast.Stmt{} // variants often differ in configuration alone
 	script := func(sql source.Text) Script {
 		if _, done := trees[sql.String]; !done {
-			trees[sql.String] = p.parse(sql.String, u.Dialect)
+			if err := fault.Catch(func() { trees[sql.String] = p.parse(sql.String, u.Dialect) }); err != nil {
+				trees[sql.String] = []ast.Stmt{&ast.Unknown{Span: ast.Span{End: len(sql.String)}, Reason: err.Error()}}
+			}
 		}
 		return Script{sql, trees[sql.String]}
 	}
@@ -83,17 +86,11 @@ func (p Parsers) unit(u *unit.Unit) Unit {
 	return parsed
 }
 
-func (p Parsers) parse(sql string, dialect ast.Dialect) (stmts []ast.Stmt) {
-	// It can be anyone's parser, and one file must not stop the run.
-	defer func() {
-		if fault := recover(); fault != nil {
-			stmts = []ast.Stmt{&ast.Unknown{Span: ast.Span{End: len(sql)}, Reason: fmt.Sprint("an internal error stopped the parser: ", fault)}}
-		}
-	}()
+func (p Parsers) parse(sql string, dialect ast.Dialect) []ast.Stmt {
 	if p.Only != nil {
 		return p.Only.Parse(sql, dialect)
 	}
-	stmts = p.native.Parse(sql, dialect)
+	stmts := p.native.Parse(sql, dialect)
 	for _, fallback := range p.Fallbacks {
 		if fallback.Supports(dialect) && slices.ContainsFunc(stmts, isUnread) {
 			stmts = prefer(stmts, fallback.Parse(sql, dialect))

@@ -20,11 +20,12 @@ var categories = []struct {
 	phrases []string
 }{
 	{"email", []string{"email", "e mail", "email address", "email addr"}},
-	{"phone", []string{"phone", "telephone", "phone number", "mobile number", "mobile phone", "cell phone", "home phone", "msisdn"}},
+	{"phone", []string{"phone", "telephone", "phone number", "mobile number", "mobile phone", "cell phone", "home phone", "msisdn",
+		"phone no", "phone num", "mobile no"}},
 	{"name", []string{"first name", "last name", "middle name", "maiden name", "given name", "family name", "surname", "forename"}},
 	{"birth-date", []string{"date of birth", "birth date", "birthday", "dob"}},
 	{"address", []string{"street", "street address", "address line", "home address", "postal address", "mailing address",
-		"billing street", "shipping street", "mailing street"}},
+		"billing address", "shipping address", "delivery address", "other street"}},
 	{"national-id", []string{"ssn", "social security number", "national id", "national insurance number", "passport number", "drivers license"}},
 	{"ip-address", []string{"ip", "ip address", "ip addr"}},
 	{"card-number", []string{"card number", "credit card number", "cc number"}},
@@ -50,6 +51,9 @@ const maxPhrase = 3
 // comes last: customer_email is an address, and email_sent_at is a time.
 func ByName(column string) (Class, bool) {
 	words := strings.FieldsFunc(column, func(r rune) bool { return !unicode.IsLetter(r) })
+	if n := len(words); n > 0 && words[n-1] == "address" && strings.ContainsAny(column[len(column)-1:], "123") {
+		words = append(words, "line") // a bare address can be a wallet's or a server's, but address1 is a street's
+	}
 	var class Class
 	words = slices.DeleteFunc(words, func(word string) bool {
 		hashed := isHashWord(word)
@@ -61,12 +65,37 @@ func ByName(column string) (Class, bool) {
 	}
 	for n := min(len(words), maxPhrase); n > 0; n-- {
 		rest := words[:len(words)-n]
-		if category, ok := heads[strings.Join(words[len(rest):], "")]; ok {
+		if category, ok := categoryOf(strings.Join(words[len(rest):], "")); ok {
 			class.Category = category
 			return class, !slices.ContainsFunc(rest, changesSubject)
 		}
 	}
 	return Class{}, false
+}
+
+// owners say whose a value is. Letter case does not survive a warehouse, so only they
+// show where the words of CustomerEmail or BILLINGFIRSTNAME part.
+var owners = strings.Fields(`account applicant assistant author billing buyer candidate client contact customer donor driver
+	employee guardian guest lead login mailing member owner parent patient payer person personal primary recipient secondary
+	sender shipping student subscriber user work`)
+
+// categoryOf returns the category of a phrase that is written as one word, after any owners.
+func categoryOf(phrase string) (string, bool) {
+	if category, ok := heads[phrase]; ok {
+		return category, true
+	}
+	const longest = 64 // a bound on the recursion
+	for _, owner := range owners {
+		if len(phrase) <= len(owner) || len(phrase) > longest || phrase[0] != owner[0] {
+			continue
+		}
+		if rest, ok := strings.CutPrefix(phrase, owner); ok {
+			if category, ok := categoryOf(rest); ok {
+				return category, true
+			}
+		}
+	}
+	return "", false
 }
 
 func isHashWord(word string) bool {

@@ -71,6 +71,9 @@ type Expr struct {
 	Sub    *Subquery
 }
 
+// Reshaped names the function that stands for the values that a pivot makes.
+const Reshaped = "reshape"
+
 // A Constant is a literal value.
 type Constant struct {
 	Kind ast.LiteralKind

@@ -108,7 +108,10 @@ type Statement struct {
 	// Scans are its table references, in order of binding.
 	Scans []*Scan
 	// PreHooks and PostHooks change a model's own rows, before and after it is built.
+	// A script's later DELETEs from the table that it filled count as PostHooks.
 	PreHooks, PostHooks []*Statement
+	// InHook is set for a hook's statement that copies rows to another table.
+	InHook bool
 	// UnreadHook is set if one of the hooks could not be read in full.
 	UnreadHook bool
 	Gaps       []facts.Gap

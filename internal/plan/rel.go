@@ -81,8 +81,9 @@ type Range struct {
 	Name string // the alias, or the table's own name
 	Rel  Rel
 	Span ast.Span
-	// Alias is the span of its alias, if it has one.
-	Alias ast.Span
+	// Written is the span of its name, if it is a table. Aliased is set if that is an alias.
+	Written ast.Span
+	Aliased bool
 }
 
 // A From is a range or a join.

@@ -1,4 +1,6 @@
-package migration
+// Package step knows how migration tools order their files, and which parts of them
+// reverse a step.
+package step
 
 import (
 	"path"
@@ -6,14 +8,15 @@ import (
 	"strings"
 )
 
-// A reader tells the forward part of a migration from the part that reverses it.
+// A Reader tells the forward part of a migration from the part that reverses it.
 // Read together, the two would add a marker and drop it again.
-type reader struct {
+type Reader struct {
 	downName, downLine, upLine *regexp.Regexp
 }
 
-func newReader() reader {
-	return reader{
+// NewReader returns a reader for the conventions of the common tools.
+func NewReader() Reader {
+	return Reader{
 		// golang-migrate, Diesel, Postgrator and yoyo; Flyway; Sqitch.
 		downName: regexp.MustCompile(`(?i:[/.](down|undo|rollback)\.[^/]*$)|/U\d[\d._]*__[^/]*$|(?i:/(down|revert|rollback)/)`),
 		// goose and sql-migrate, dbmate, MyBatis, tern.
@@ -22,15 +25,15 @@ func newReader() reader {
 	}
 }
 
-// isDown reports whether a whole file reverses a migration.
-func (r reader) isDown(name string, exists func(string) bool) bool {
+// IsDown reports whether a whole file reverses a migration.
+func (r Reader) IsDown(name string, exists func(string) bool) bool {
 	// Alone, add_thumbs_down.sql may well be a step forward.
 	stem, suffixed := strings.CutSuffix(strings.TrimSuffix(name, path.Ext(name)), "down")
 	return r.downName.MatchString("/"+name) || suffixed && exists(stem+"up"+path.Ext(name))
 }
 
-// forward blanks the down sections of a file, and keeps every other byte in its place.
-func (r reader) forward(text string) string {
+// Forward blanks the down sections of a file, and keeps every other byte in its place.
+func (r Reader) Forward(text string) string {
 	var kept strings.Builder
 	down := false
 	for line := range strings.Lines(text) {
@@ -42,9 +45,9 @@ func (r reader) forward(text string) string {
 	return kept.String()
 }
 
-// sortKey pads the numbers in a name, so that V10 comes after V9, and makes the
+// SortKey pads the numbers in a name, so that V10 comes after V9, and makes the
 // end of a version sort first, so that V1__a comes before V1.1__b and V1_2__c.
-func sortKey(name string) string {
+func SortKey(name string) string {
 	const width = 20 // enough for a time in nanoseconds
 	var key strings.Builder
 	for rest := strings.Replace(name, "__", " ", 1); rest != ""; {
