@@ -14,7 +14,7 @@ func deleteFilterBeforeDedup() *lint.Rule {
 			starved := map[*facts.Test]*facts.Pick{}
 			for _, q := range pass.Project.Queries {
 				for _, p := range q.Picks {
-					if p.Removal != nil && starved[p.Removal] == nil && needsDeletes(p) && !p.Rescreened && p.Marker.Proof == facts.Proven {
+					if p.Revives() && starved[p.Removal] == nil {
 						starved[p.Removal] = p
 					}
 				}

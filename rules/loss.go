@@ -92,13 +92,8 @@ func needsPick(flow *facts.Flow) bool {
 }
 
 // picksVersions reports whether a query picks the latest version of a marker's rows.
-// Fivetran marks the old version of a keyless row deleted, so there the filter goes first.
 func picksVersions(q *facts.Query, m *facts.Marker) bool {
-	return slices.ContainsFunc(q.Picks, func(p *facts.Pick) bool { return p.Marker == m && needsDeletes(p) })
-}
-
-func needsDeletes(p *facts.Pick) bool {
-	return p.Versions && !p.Repeated && !p.Marker.Versions && p.Marker.Writer != "Fivetran"
+	return slices.ContainsFunc(q.Picks, func(p *facts.Pick) bool { return p.Marker == m && p.NeedsDeletes() })
 }
 
 // feedsConsumerOfDeletes reports whether a flow's rows go on to drive a

@@ -125,7 +125,7 @@ func (h holding) outweighs(other holding) bool {
 func revivals(q *facts.Query) []holding {
 	var found []holding
 	for _, p := range q.Picks {
-		if revives(p) {
+		if p.Revives() {
 			found = append(found, holding{
 				subject: subject{p.Marker.Table, p.Marker}, reason: Revived, at: p.Location, unmarked: true,
 				why: "delete events are dropped before this picks the latest version, so the last live one comes back",
@@ -213,11 +213,4 @@ func (b *builder) inheritance(q *facts.Query) []holding {
 		}
 	}
 	return found
-}
-
-// revives holds for the picks that the rule delete-filter-before-dedup reports.
-func revives(p *facts.Pick) bool {
-	m := p.Marker
-	// Fivetran flags the old version of an updated row, so there the filter belongs first.
-	return p.Removal != nil && p.Versions && !p.Repeated && !p.Rescreened && m.Proof == facts.Proven && !m.Versions && m.Writer != "Fivetran"
 }

@@ -50,7 +50,7 @@ func (q *query) finish(traces []trace) {
 func (q *query) flow(t trace) *facts.Flow {
 	flow := &facts.Flow{
 		Marker: t.marker.Marker, Read: t.entry.read, Role: t.role, Fate: q.fate(t), States: t.states(),
-		Removal: t.removal, Picked: t.picked, Snapshotted: t.snapshotted,
+		Removal: t.removal, Picked: t.picked,
 	}
 	for _, c := range t.carriers {
 		if i := slices.IndexFunc(q.Columns, func(column *facts.Column) bool { return column.Name == c.name }); i >= 0 && t.tells(c) {

@@ -109,9 +109,8 @@ type Flow struct {
 	Removal *Test
 	// Trail lists the references that led from the marker's table to Read.
 	Trail []*Read
-	// Picked is set once the latest version of each row has been picked, and
-	// Snapshotted once the rows have been in a table that keeps versions.
-	Picked, Snapshotted bool
+	// Picked is set once the latest version of each row has been picked.
+	Picked bool
 	// Stranded is set if the query merges rows into an incremental model, and a row
 	// that is deleted later stays there because the delete never arrives.
 	Stranded bool
@@ -193,4 +192,17 @@ type Pick struct {
 	Rescreened bool
 	// MoveAfter moves Removal behind the pick, if both are in one select.
 	MoveAfter []Edit
+}
+
+// NeedsDeletes reports whether the pick goes wrong unless it sees the deleted rows.
+// Fivetran flags the old version of an updated row in a table with no key, so there
+// the filter belongs first.
+func (p *Pick) NeedsDeletes() bool {
+	return p.Versions && !p.Repeated && !p.Marker.Versions && p.Marker.Writer != "Fivetran"
+}
+
+// Revives reports whether the pick is known to bring deleted rows back as their
+// last live version.
+func (p *Pick) Revives() bool {
+	return p.Removal != nil && p.NeedsDeletes() && !p.Rescreened && p.Marker.Proof == Proven
 }
