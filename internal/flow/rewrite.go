@@ -149,7 +149,7 @@ func (q *query) liveTemplate(t trace) string {
 		}
 	}
 	for _, c := range t.entry.carriers {
-		if test := stateTest(marker.QualifierMark+c.name, c.values[live], c.values[dead], true); test != "" && isPlainName(c.name) {
+		if test := stateTest(marker.QualifierMark+c.name, c.values[live], c.values[dead], true); test != "" && isPlainName(c.name) && t.hasOneLiveValue(c) {
 			return test
 		}
 	}

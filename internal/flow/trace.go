@@ -156,6 +156,16 @@ func (t *trace) tells(c carrier) bool {
 	return live != dead || t.marker.Versions && dead.IsMoment()
 }
 
+// hasOneLiveValue reports whether a column is the same in every case that is plainly live.
+func (t *trace) hasOneLiveValue(c carrier) bool {
+	for i, v := range c.values {
+		if t.stateOf(i) == facts.Live && v != c.values[t.first(facts.Live)] {
+			return false
+		}
+	}
+	return true
+}
+
 // assumeNotNull drops the cases that a table's constraints and tests rule out.
 func (t *trace) assumeNotNull(table *plan.Table) {
 	for _, c := range t.carriers {

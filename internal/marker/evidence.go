@@ -270,7 +270,7 @@ func (s *search) snapshot() {
 	w := snapshotVersions
 	w.column, w.validity = t.SnapshotColumn(w.column), []string{t.SnapshotColumn(w.validity[0])}
 	if build.ValidToCurrent != "" {
-		w.form = sentinel
+		w.form, w.null = sentinel, facts.NeverNull
 	}
 	s.insert(marked(w, logic.TimeType, build.ValidToCurrent, p))
 	if build.HardDeletes == "new_record" {

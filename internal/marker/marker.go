@@ -80,9 +80,14 @@ func build(w writer, class logic.Class, liveAt string) *Marker {
 		m.add(gone, logic.Positive())
 		m.Template = "coalesce(" + column + ", 0) = 0"
 	case sentinel:
+		m.Template = column + " = " + liveAt
+		// That someone compares it with a fixed time does not show that it is never NULL.
+		if m.Null != facts.NeverNull {
+			m.add(facts.Live, logic.Null())
+			m.Template = "coalesce(" + column + ", " + liveAt + ") = " + liveAt
+		}
 		m.add(facts.Live, logic.Moment())
 		m.add(gone, logic.Moment())
-		m.Template = column + " = " + liveAt
 	default:
 		m.add(facts.Live, logic.Null())
 		m.add(gone, logic.Moment())
