@@ -13,6 +13,7 @@ func incrementalKeepsDeletedRows() *lint.Rule {
 	return &lint.Rule{
 		Name:     "incremental-keeps-deleted-rows",
 		Severity: config.Warning,
+		YieldsTo: []string{"wrong-delete-test", "delete-filter-before-dedup"},
 		Run: func(pass *lint.Pass) {
 			reported := map[*facts.Relation]bool{}
 			for _, q := range pass.Project.Queries {

@@ -202,31 +202,11 @@ func (l *lowering) compare(op plan.Op, span ast.Span, args ...*plan.Expr) *plan.
 			markPick(other)
 		}
 	}
+	if op == plan.Equal {
+		markMaximum(args[0], args[1])
+		markMaximum(args[1], args[0])
+	}
 	return node(op, span, args...)
-}
-
-// markPick notes that the rank which e is a copy of is used to keep the first row.
-func markPick(e *plan.Expr) {
-	// Each step goes one model upstream. Ranks are not carried far, and the
-	// bound ends cycles.
-	const maxModels = 4
-	for step := 0; e.Op == plan.Ref; step++ {
-		c := e.Column.Root()
-		for len(c.AnyOf) > 0 {
-			c = c.AnyOf[0].Root()
-		}
-		switch {
-		case c.Expr != nil:
-			e = c.Expr
-		case step < maxModels && c.Table != nil && c.Table.Shape != nil && c.Table.Shape.Lookup(c.Name) != nil:
-			e = aliasOf(c.Table.Shape.Lookup(c.Name), e.Span)
-		default:
-			return
-		}
-	}
-	if e.Window != nil && (e.Name == "row_number" || e.Name == "rank" || e.Name == "dense_rank") {
-		e.Window.Picks = true
-	}
 }
 
 func (l *lowering) in(e *ast.In, sc *scope) *plan.Expr {

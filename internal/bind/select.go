@@ -44,13 +44,21 @@ func (l *lowering) selectBlock(s *ast.Select, q *ast.Query, outer *scope) *plan.
 	sel.Qualify = l.condition(s.Qualify, sc)
 
 	var order []ast.Order
+	var limit int
 	if q != nil {
 		order = q.OrderBy
+		limit, _ = position(q.Limit)
 	}
 	// Sorting is bound even where it picks nothing, since its names are evidence.
 	if window := sorted(s.DistinctOn, order, key); len(s.DistinctOn) > 0 {
 		window.Span = ast.Span{Start: s.DistinctOn[0].Pos().Start, End: s.DistinctOn[len(s.DistinctOn)-1].Pos().End}
 		window.Picks, sel.DistinctOn = true, window
+	} else if limit == 1 && len(order) > 0 && !window.Descending {
+		// TOP 1 WITH TIES, in the order of a rank, is how T-SQL writes DISTINCT ON.
+		markPick(window.Order[0])
+		if rank := window.Order[0].Window; rank != nil && rank.Picks {
+			sel.DistinctOn = rank
+		}
 	}
 	return sel
 }

@@ -28,13 +28,17 @@ func (r *renderer) isFullRefresh() bool { return !r.isIncremental() && r.decided
 // build returns how the node is materialised in this run.
 func (r *renderer) build() facts.Build {
 	b := facts.Build{Materialized: r.materialized()}
-	if b.Materialized == "view" || b.Materialized == "table" || b.Materialized == "ephemeral" {
-		return b
-	}
-	for _, key := range oneOrMany(r.setting("unique_key")) {
-		if s := strings.TrimSpace(jinja.Str(key)); s != "" {
-			b.UniqueKey = append(b.UniqueKey, s)
+	rebuilt := b.Materialized == "view" || b.Materialized == "table" || b.Materialized == "ephemeral"
+	// dbt ignores the key of a model that it rebuilds, so only the model's own word counts there.
+	if !rebuilt || r.config.last("unique_key").call.IsValid() {
+		for _, key := range oneOrMany(r.setting("unique_key")) {
+			if s := strings.TrimSpace(jinja.Str(key)); s != "" {
+				b.UniqueKey = append(b.UniqueKey, s)
+			}
 		}
+	}
+	if rebuilt {
+		return b
 	}
 	if r.node.kind != snapshotResource {
 		b.Strategy = knownString(r.setting("incremental_strategy"))

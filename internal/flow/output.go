@@ -156,7 +156,7 @@ func (q *query) applyHooks(traces []trace) purge {
 // strands reports whether the query merges a trace's rows into an incremental
 // model without ever seeing that they were deleted.
 func (q *query) strands(t trace) bool {
-	if !q.Incremental || !q.Merges || t.removal == nil || t.holdsGone() || t.role == facts.Lookup {
+	if !q.Incremental || !q.Merges || t.removal == nil || t.role == facts.Lookup {
 		return false
 	}
 	table := t.marker.Table

@@ -74,7 +74,8 @@ func (v *view) amongVersions(w *plan.Window) bool {
 	if len(order) == 0 || slices.ContainsFunc(w.Partition, func(e *plan.Expr) bool { _, ok := own(e); return !ok }) {
 		return false
 	}
-	if slices.ContainsFunc(order, func(c *facts.Column) bool { return marker.IsCompanion(c.Name) }) {
+	byLoader := slices.ContainsFunc(order, func(c *facts.Column) bool { return marker.IsCompanion(c.Name) })
+	if byLoader || v.marker.IsOrderedBy(uncast(w.Order[0]).Name) {
 		return true
 	}
 	changeTime := isChangeTime(w.Order[0].Name) || slices.ContainsFunc(order, func(c *facts.Column) bool { return isChangeTime(c.Name) })
@@ -167,7 +168,9 @@ func (b *block) joinToMaximum(t trace, others []*view) (joined bool) {
 	}
 	for _, v := range others {
 		if v.marker == t.marker && v.latest == nil {
-			v.picked, v.settled, joined = true, v.settled || v.marker.Versions, true
+			// A row that matches its latest live version is live itself.
+			onlyLive := t.latest.Versions && t.removal != nil
+			v.picked, v.settled, joined = true, v.settled || v.marker.Versions || onlyLive, true
 		}
 	}
 	if joined && !slices.Contains(b.Picks, t.latest) {

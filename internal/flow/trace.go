@@ -30,7 +30,8 @@ type traceState struct {
 	role  facts.Role
 	// entry is the table reference by which it came into the current query.
 	entry *entry
-	// removal is the test that dropped the last of the gone rows.
+	// removal is the test that dropped the last of the deleted rows, or of the old
+	// versions if the marker shows no deletes.
 	removal *facts.Test
 	// latest is set while the rows only serve to find a maximum.
 	latest *facts.Pick

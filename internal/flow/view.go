@@ -128,14 +128,19 @@ func (v *view) filter(cond *plan.Expr, clause facts.Clause) {
 
 // drop removes the cases that a test rejects.
 func (v *view) drop(test *facts.Test, rejects func(c int) bool) {
-	held := v.holdsGone()
+	before := v.states()
 	for c := range v.cases() {
 		if rejects(c) {
 			v.kill(c)
 		}
 	}
 	v.settled = true
-	if held && !v.holdsGone() {
+	// The deletes are gone even if old versions remain, as a change feed's pre-images do.
+	deletes := facts.Deleted
+	if v.first(deletes) < 0 {
+		deletes = facts.Superseded
+	}
+	if before.Has(deletes) && !v.states().Has(deletes) {
 		v.removal = test
 	}
 }

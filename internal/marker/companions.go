@@ -63,6 +63,11 @@ func SyncColumn(table *facts.Relation) string {
 // EventOrder returns the columns that order the events of a change log, if any are known.
 func EventOrder(table *facts.Relation) []string { return clocksOf(table, eventClocks) }
 
+// IsOrderedBy reports whether the marker's writer orders a row's events by a column or field.
+func (m *Marker) IsOrderedBy(name string) bool {
+	return slices.ContainsFunc(eventClocks, func(c clock) bool { return c.writer == m.Writer && c.column == name })
+}
+
 // clocksOf returns the clocks that a table is known to have, or else those that its
 // proven markers imply.
 func clocksOf(table *facts.Relation, clocks []clock) []string {

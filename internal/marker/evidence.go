@@ -99,8 +99,8 @@ func (s *search) configured() error {
 		if w == nil {
 			return fmt.Errorf("unknown loader %q: use one of %s", name, strings.Join(Loaders(), ", "))
 		}
-		// A column list, or the marks of history mode, outweigh a pattern.
-		if !s.hasHistory() && (!s.table.Complete || s.table.Declared(w.column) != nil) {
+		// A column list, or the marks of another of the loader's modes, outweigh a pattern.
+		if !s.hasOtherMode(w) && (!s.table.Complete || s.table.Declared(w.column) != nil) {
 			s.add(*w, configured)
 		}
 	}
@@ -141,10 +141,12 @@ func configuredWriter(column string) writer {
 	return w
 }
 
-func (s *search) hasHistory() bool {
+// hasOtherMode reports whether the table keeps history, or has a marker that its
+// loader writes in place of the usual one.
+func (s *search) hasOtherMode(usual *writer) bool {
 	return slices.ContainsFunc(writers, func(w writer) bool {
 		_, ok := s.proofOf(w)
-		return ok && w.deletes == facts.HistoryDeletes
+		return ok && (w.deletes == facts.HistoryDeletes || w.name == usual.name && w.column != usual.column)
 	})
 }
 
