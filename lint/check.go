@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,34 +24,50 @@ type checker struct {
 }
 
 // check runs the rules, and settles precedence, ignore comments and severities.
-func check(project *facts.Project, cfg *config.Config, rules []*Rule, ignores []*ignore) []Finding {
+func check(project *facts.Project, cfg *config.Config, rules []*Rule, ignores []*ignore) ([]Finding, error) {
 	c := &checker{project, cfg, map[string]*Rule{}, map[*facts.File][]*ignore{}}
-	var names []string
 	for _, r := range rules {
-		c.rules[r.Name], names = r, append(names, r.Name)
+		c.rules[r.Name] = r
 	}
 	for _, ig := range ignores {
 		c.ignores[ig.Location.File] = append(c.ignores[ig.Location.File], ig)
 	}
 
-	findings := c.run(rules, false, nil)
-	var outcomes []Ignore
-	for _, ig := range ignores {
-		if r, known := c.rules[ig.Rule]; known {
-			ig.Known, ig.Untested = true, ig.Untested || !c.enabled(r) || r.ReadsIgnores
-		} else {
-			ig.Nearest, _ = suggest.Nearest(ig.Rule, names)
-		}
-		outcomes = append(outcomes, ig.Ignore)
+	findings, err := c.run(rules, false, nil)
+	if err != nil {
+		return nil, err
 	}
-	findings = append(findings, c.run(rules, true, outcomes)...)
+	aboutIgnores, err := c.run(rules, true, c.outcomes(ignores, namesOf(rules)))
+	if err != nil {
+		return nil, err
+	}
+	findings = append(findings, aboutIgnores...)
 
 	slices.SortStableFunc(findings, byPlace)
 	for i := range findings {
 		findings[i].Severity = c.severity(findings[i])
 	}
 	fingerprint(findings)
-	return findings
+	return findings, nil
+}
+
+// outcomes says what came of each ignore comment, once the other rules have run.
+func (c *checker) outcomes(ignores []*ignore, names []string) []Ignore {
+	outcomes := make([]Ignore, len(ignores))
+	for i, ig := range ignores {
+		out := ig.Ignore
+		_, configured := c.config.Rules[ig.Rule]
+		switch r := c.rules[ig.Rule]; {
+		case r != nil:
+			out.Nearest, out.Unused = ig.Rule, !ig.used && !ig.besideGap && c.enabled(r) && !r.ReadsIgnores
+		case configured: // a rule of another program that shares the configuration
+			out.Nearest = ig.Rule
+		default:
+			out.Nearest, _ = suggest.Nearest(ig.Rule, names)
+		}
+		outcomes[i] = out
+	}
+	return outcomes
 }
 
 func byPlace(a, b Finding) int {
@@ -65,7 +82,7 @@ func (c *checker) enabled(r *Rule) bool {
 }
 
 // run applies either the rules that read ignore comments or the others.
-func (c *checker) run(rules []*Rule, readers bool, ignores []Ignore) []Finding {
+func (c *checker) run(rules []*Rule, readers bool, ignores []Ignore) ([]Finding, error) {
 	type place struct {
 		rule string
 		at   facts.Location
@@ -77,7 +94,9 @@ func (c *checker) run(rules []*Rule, readers bool, ignores []Ignore) []Finding {
 			continue
 		}
 		pass := &Pass{Project: c.project, Config: c.config, Ignores: ignores}
-		r.Run(pass)
+		if err := apply(r, pass); err != nil {
+			return nil, err
+		}
 		for _, f := range pass.findings {
 			f.Rule, f.Severity = r.Name, cmp.Or(f.Severity, r.Severity, config.Warning)
 			if i, repeat := index[place{r.Name, f.Location}]; repeat {
@@ -98,7 +117,19 @@ func (c *checker) run(rules []*Rule, readers bool, ignores []Ignore) []Finding {
 			kept = append(kept, f)
 		}
 	}
-	return kept
+	return kept, nil
+}
+
+// apply runs a rule. A fault in one must not end the program that hosts it, which
+// can be an editor's server.
+func apply(r *Rule, pass *Pass) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("rule %s panicked: %v", r.Name, cause)
+		}
+	}()
+	r.Run(pass)
+	return nil
 }
 
 // merge returns the graver of two findings at one place. If variants of a
@@ -116,7 +147,7 @@ func merge(a, b Finding) Finding {
 func (c *checker) ignored(f Finding) (ignored bool) {
 	for _, ig := range c.ignores[f.Location.File] {
 		if ig.covers(f) {
-			ig.Used, ignored = true, true
+			ig.used, ignored = true, true
 		}
 	}
 	return ignored

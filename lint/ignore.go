@@ -12,20 +12,18 @@ type Ignore struct {
 	// Rule is empty if the comment names none.
 	Rule   string
 	Reason string
-	// Known is set if the run has a rule of that name, and Nearest is otherwise the
-	// name that may have been meant.
-	Known   bool
+	// Nearest is Rule if the run or its configuration has a rule of that name.
+	// Otherwise it is the name that may have been meant, or empty.
 	Nearest string
-	// Used is set if it silenced a finding.
-	Used bool
-	// Untested is set if it had no chance to: its rule is off, or its file has a gap.
-	Untested bool
+	// Unused is set if it silenced nothing, though its rule ran and its file has no gap.
+	Unused bool
 }
 
 type ignore struct {
 	Ignore
-	// line is the line that it covers, or 0 for the whole file.
-	line int
+	line      int  // the line that it covers, or 0 for the whole file
+	used      bool // it silenced a finding
+	besideGap bool // its file has a gap, which could hide the finding
 }
 
 const directive = "tombcheck:ignore"
@@ -65,7 +63,7 @@ func scanIgnores(file *facts.File) []*ignore {
 		for name := range strings.SplitSeq(names, ",") {
 			// Words after the name are a reason that lacks its colon.
 			name, _, _ = strings.Cut(strings.TrimSpace(name), " ")
-			ignores = append(ignores, &ignore{Ignore{Location: at, Rule: name, Reason: strings.TrimSpace(reason)}, number})
+			ignores = append(ignores, &ignore{Ignore: Ignore{Location: at, Rule: name, Reason: strings.TrimSpace(reason)}, line: number})
 		}
 	}
 }

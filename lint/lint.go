@@ -26,12 +26,15 @@ import (
 
 // Options say what a run does.
 type Options struct {
+	// Rules must pass [Validate]. Settings for other rules have no effect, and
+	// give a notice.
 	Rules []*Rule
 	// Config holds the settings. If it is nil, they are read from .tombcheck.yml
 	// at the root, if there is one.
 	Config *config.Config
 	// Paths are the files and folders that are reported on and counted; none means
-	// all. Everything under the root is analysed whatever they are.
+	// all. They start from the root, have forward slashes, and must exist. The rest
+	// of the root is analysed too. What git ignores is read only if it is named here.
 	Paths []string
 	// Parser replaces the native parser.
 	Parser ast.Parser
@@ -73,10 +76,14 @@ type Coverage struct {
 }
 
 // Run analyses the files of fsys and applies the rules. A file that cannot be
-// read is a gap in the coverage, not an error.
+// read is a gap in the coverage, not an error. Bad options or settings are
+// errors, and so is a panic in a rule.
 func Run(ctx context.Context, fsys fs.FS, opts Options) (*Result, error) {
+	if err := opts.validate(fsys); err != nil {
+		return nil, err
+	}
 	tree := &source.Tree{FS: fsys}
-	cfg, err := settings(tree, opts)
+	cfg, err := settings(tree, opts.Config)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +110,11 @@ func Run(ctx context.Context, fsys fs.FS, opts Options) (*Result, error) {
 		return nil, err
 	}
 	set.Gaps = append(set.Gaps, r.analysis.Gaps...)
-	result := r.judge(tree, set, opts.Paths, r.bound, r.analysis.Project)
+	result, err := r.judge(tree, set, opts.Paths, r.bound, r.analysis.Project)
+	if err != nil {
+		return nil, err
+	}
+	result.Notices = append(result.Notices, idleSettings(cfg, opts.Rules)...)
 	if opts.Recheckable {
 		result.run = r
 	}
@@ -126,12 +137,15 @@ func (r *run) parse(ctx context.Context, set unit.Set) ([]parse.Unit, error) {
 }
 
 // judge applies the rules, and keeps what is about the given paths.
-func (r *run) judge(tree *source.Tree, set unit.Set, paths []string, bound bind.Result, project *facts.Project) *Result {
+func (r *run) judge(tree *source.Tree, set unit.Set, paths []string, bound bind.Result, project *facts.Project) (*Result, error) {
 	scope := newScope(set, r.config, paths)
 	coverage := scope.coverage(set, bound, project)
-	findings := check(project, r.config, r.opts.Rules, scope.ignores(tree, coverage))
+	findings, err := check(project, r.config, r.opts.Rules, scope.ignores(tree, coverage))
+	if err != nil {
+		return nil, err
+	}
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !scope.reports(f.Location.Path()) })
-	return &Result{Findings: findings, Coverage: coverage, Notices: set.Notices, Project: project}
+	return &Result{Findings: findings, Coverage: coverage, Notices: set.Notices, Project: project}, nil
 }
 
 // Recheck returns the findings and gaps in a new version of one dbt model, in a
@@ -157,8 +171,7 @@ func (result *Result) Recheck(ctx context.Context, fsys fs.FS, path string) (*Re
 		return nil, err
 	}
 	bound := r.bound.Rebind(parsed[0])
-	project := r.analysis.Redo(bound.Project)
-	return r.judge(tree, set, []string{path}, bound, project), nil
+	return r.judge(tree, set, []string{path}, bound, r.analysis.Redo(bound.Project))
 }
 
 // RunString is like [Run] for one script, which findings call query.sql.

@@ -67,7 +67,6 @@ func TestSeverities(t *testing.T) {
 
 func TestBadSettings(t *testing.T) {
 	for settings, want := range map[string]string{
-		"rules: {null-unsafe-flag: off}":                      `.tombcheck.yml:1:9: unknown rule "null-unsafe-flag"`,
 		"tables: {a: {loader: pigeon}}":                       `unknown loader "pigeon"`,
 		"tables: {a: {live: 'status <>'}}":                    "cannot read the condition",
 		"tables: {a: {live: '1 = 1'}}":                        "names no column",
@@ -81,6 +80,39 @@ func TestBadSettings(t *testing.T) {
 	}
 }
 
+func TestBadOptions(t *testing.T) {
+	named := func(name string) *lint.Rule { return &lint.Rule{Name: name, Run: func(*lint.Pass) {}} }
+	faulty := &lint.Rule{Name: "faulty", Run: func(*lint.Pass) { panic("oops") }}
+	for want, opts := range map[string]lint.Options{
+		"cannot check modles":        {Paths: []string{"modles"}},
+		"must start from the root":   {Paths: []string{"/query.sql"}},
+		"index 1 is nil":             {Rules: []*lint.Rule{named("a"), nil}},
+		`bad rule name ""`:           {Rules: []*lint.Rule{named("")}},
+		`bad rule name "my Rule"`:    {Rules: []*lint.Rule{named("my Rule")}},
+		"two rules are named a-1":    {Rules: []*lint.Rule{named("a-1"), named("a-1")}},
+		"rule a has no Run":          {Rules: []*lint.Rule{{Name: "a"}}},
+		"rule faulty panicked: oops": {Rules: []*lint.Rule{faulty}},
+		"parser is nil":              {Fallbacks: []ast.Parser{nil}},
+	} {
+		if _, err := lint.RunString(t.Context(), "select 1", opts); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestConfiguredRuleThatTheRunLacks(t *testing.T) {
+	result := run(t, files(
+		".tombcheck.yml", "rules: {house-rule: error}",
+		"q.sql", "select 1 -- tombcheck:ignore house-rule: agreed",
+	), lint.Options{})
+	if notices := strings.Join(result.Notices, "\n"); !strings.Contains(notices, `.tombcheck.yml:1:9: unknown rule "house-rule"`) {
+		t.Errorf("notices = %q", notices)
+	}
+	if len(result.Findings) > 0 {
+		t.Errorf("got %s, want no findings", summary(result.Findings))
+	}
+}
+
 func TestPathsChooseWhatIsReported(t *testing.T) {
 	fsys := files(
 		".tombcheck.yml", `exclude: ["marts/old/**"]`,
@@ -88,12 +120,14 @@ func TestPathsChooseWhatIsReported(t *testing.T) {
 		"marts/new.sql", "select id from deal",
 		"marts/old/q.sql", "select id from deal",
 	)
-	result := run(t, fsys, lint.Options{Paths: []string{"marts"}})
-	if got, want := summary(result.Findings), "marts/new.sql:1:16 warning missing-soft-delete-column"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	if c := result.Coverage; c.Analyzed != 1 || c.Partial != 0 || len(c.Gaps) != 0 {
-		t.Errorf("coverage = %+v", c)
+	for _, path := range []string{"marts", "./marts", "marts/"} {
+		result := run(t, fsys, lint.Options{Paths: []string{path}})
+		if got, want := summary(result.Findings), "marts/new.sql:1:16 warning missing-soft-delete-column"; got != want {
+			t.Errorf("%s: got %q, want %q", path, got, want)
+		}
+		if c := result.Coverage; c.Analyzed != 1 || c.Partial != 0 || len(c.Gaps) != 0 {
+			t.Errorf("%s: coverage = %+v", path, c)
+		}
 	}
 }
 

@@ -9,11 +9,14 @@ import (
 
 // A Rule finds one kind of fault in the facts about a project.
 type Rule struct {
-	// Name is the rule's name in output, configuration and ignore comments.
+	// Name is the rule's name in output, configuration and ignore comments. It is
+	// made of lower-case letters, digits and hyphens.
 	Name string
 	// Doc is the rule's manual page, in Markdown. Its first paragraph is a
 	// one-sentence summary.
 	Doc string
+	// URL is where its manual page is on the web, if it is.
+	URL string
 	// Severity is the severity of its findings, unless a finding sets another.
 	Severity config.Severity
 	// Strict rules run only under the strict preset, or when configured by name.
@@ -33,6 +36,14 @@ type Rule struct {
 func (r *Rule) Summary() string {
 	first, _, _ := strings.Cut(strings.TrimSpace(r.Doc), "\n\n")
 	return strings.Join(strings.Fields(first), " ")
+}
+
+func namesOf(rules []*Rule) []string {
+	names := make([]string, len(rules))
+	for i, r := range rules {
+		names[i] = r.Name
+	}
+	return names
 }
 
 // A Pass is one run of one rule over one project.

@@ -16,13 +16,13 @@ import (
 // A scope says which files a run reports on.
 type scope struct {
 	config *config.Config
-	paths  []string
+	paths  walk.Paths // none means all
 	// foreign files belong to installed packages, and disabled ones to no build.
 	foreign, disabled map[string]bool
 }
 
 func newScope(set unit.Set, cfg *config.Config, paths []string) scope {
-	s := scope{cfg, paths, map[string]bool{}, map[string]bool{}}
+	s := scope{cfg, walk.NewPaths(paths), map[string]bool{}, map[string]bool{}}
 	for _, path := range set.Disabled {
 		s.disabled[path] = true
 	}
@@ -37,7 +37,7 @@ func (s scope) reports(path string) bool {
 	if s.foreign[path] || strings.Contains("/"+path, "/dbt_packages/") || s.config.Excludes(path) {
 		return false
 	}
-	return len(s.paths) == 0 || slices.ContainsFunc(s.paths, func(dir string) bool { return walk.Within(path, dir) })
+	return len(s.paths) == 0 || s.paths.Covers(path)
 }
 
 func (s scope) coverage(set unit.Set, bound bind.Result, project *facts.Project) Coverage {
@@ -104,7 +104,7 @@ func (s scope) ignores(tree *source.Tree, coverage Coverage) []*ignore {
 			continue
 		}
 		for _, ig := range scanIgnores(file) {
-			ig.Untested = unread[file]
+			ig.besideGap = unread[file]
 			all = append(all, ig)
 		}
 	}

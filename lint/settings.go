@@ -6,18 +6,18 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/marker"
 	"github.com/tombcheck/tombcheck/internal/source"
-	"github.com/tombcheck/tombcheck/internal/suggest"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// settings returns the configuration of a run, checked against its rules.
-func settings(tree *source.Tree, opts Options) (*config.Config, error) {
-	cfg := cmp.Or(opts.Config, &config.Config{})
-	if _, err := fs.Stat(tree.FS, config.FileName); err == nil && opts.Config == nil {
+// settings returns the configuration of a run: the given one, or else the root's.
+func settings(tree *source.Tree, given *config.Config) (*config.Config, error) {
+	cfg := cmp.Or(given, &config.Config{})
+	if _, err := fs.Stat(tree.FS, config.FileName); err == nil && given == nil {
 		file, err := tree.Read(config.FileName)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", config.FileName, err)
@@ -26,24 +26,23 @@ func settings(tree *source.Tree, opts Options) (*config.Config, error) {
 			return nil, err
 		}
 	}
-	var names []string
-	for _, r := range opts.Rules {
-		if slices.Contains(names, r.Name) || r.Name == "" || r.Run == nil {
-			return nil, fmt.Errorf("rule %q needs a name of its own and a Run function", r.Name)
-		}
-		names = append(names, r.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(cfg.Rules)) {
-		if len(names) > 0 && !slices.Contains(names, name) {
-			return nil, locate(cfg.RuleLocation(name), fmt.Errorf("unknown rule %q: %s", name, suggest.Hint(name, names)))
-		}
-	}
 	for _, pattern := range slices.Sorted(maps.Keys(cfg.Tables)) {
 		if err := marker.Check(cfg.Tables[pattern]); err != nil {
 			return nil, locate(cfg.Tables[pattern].Location, err)
 		}
 	}
 	return cfg, nil
+}
+
+// idleSettings returns a notice for each configured rule that the run lacks. That is
+// no error, since programs with different rules can share one configuration.
+func idleSettings(cfg *config.Config, rules []*Rule) (notices []string) {
+	if err := cfg.CheckRules(namesOf(rules)); err != nil {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			notices = append(notices, "a setting has no effect in this run: "+line)
+		}
+	}
+	return notices
 }
 
 func locate(at facts.Location, err error) error {

@@ -27,11 +27,11 @@ func faultOf(ig lint.Ignore) (message, help string) {
 	switch {
 	case ig.Rule == "":
 		return "this ignore comment names no rule", form
-	case !ig.Known && ig.Nearest != "":
-		return fmt.Sprintf("there is no rule named %q", ig.Rule), fmt.Sprintf("did you mean %s?", ig.Nearest)
-	case !ig.Known:
+	case ig.Nearest == "":
 		return fmt.Sprintf("there is no rule named %q", ig.Rule), "`tombcheck rules` lists the names"
-	case !ig.Used && !ig.Untested:
+	case ig.Nearest != ig.Rule:
+		return fmt.Sprintf("there is no rule named %q", ig.Rule), fmt.Sprintf("did you mean %s?", ig.Nearest)
+	case ig.Unused:
 		return "this comment silences no finding of " + ig.Rule, "remove it, so that it cannot hide a new fault"
 	case ig.Reason == "":
 		return "this ignore comment gives no reason", form

@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/workspace"
+	"github.com/tombcheck/tombcheck/lint/config"
 )
 
 // Describe writes, for a hash, all that [Read] takes from a root and from the
@@ -18,9 +20,8 @@ func Describe(ctx context.Context, w io.Writer, root workspace.Root) {
 	if err != nil {
 		return
 	}
-	if s.Config.File != nil {
-		fmt.Fprintln(w, len(s.Config.File.Text), s.Config.File.Text)
-	}
+	settings, _ := fs.ReadFile(root.FS(), config.FileName) // there may be none
+	fmt.Fprintf(w, "%d %s\n", len(settings), settings)
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		fmt.Fprintf(w, "%s %d %s\n", s.Origin(name), len(s.Files[name]), s.Files[name])
 	}

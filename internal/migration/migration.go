@@ -47,7 +47,7 @@ func RootOf(dir string) workspace.Root {
 
 // Read returns the schema of a root.
 func Read(ctx context.Context, root workspace.Root) (*Schema, error) {
-	settings, err := root.Config(root.Dir)
+	settings, err := root.Config(root.Dir, nil)
 	if err != nil {
 		return nil, err
 	}

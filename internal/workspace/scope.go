@@ -16,22 +16,26 @@ import (
 )
 
 // Config returns the settings in the root's configuration file, or the defaults
-// if it has none. Errors name the file relative to the folder from.
-func (r Root) Config(from string) (*config.Config, error) {
+// if it has none. Errors name the file relative to the folder from. If
+// rules are given, it is an error for the file to name any other.
+func (r Root) Config(from string, rules []string) (*config.Config, error) {
 	if !has(r.Dir, config.FileName) {
 		return &config.Config{}, nil
 	}
-	return r.ConfigFrom(r.Abs(config.FileName), from)
+	return r.ConfigFrom(r.Abs(config.FileName), from, rules)
 }
 
 // ConfigFrom is like [Root.Config], but reads the file at an absolute path.
-func (r Root) ConfigFrom(file, from string) (*config.Config, error) {
+func (r Root) ConfigFrom(file, from string, rules []string) (*config.Config, error) {
 	text, err := ReadText(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", Rel(from, file), err)
 	}
 	parsed := &facts.File{Path: Rel(from, file), Text: text}
 	settings, err := config.Parse(parsed)
+	if err == nil {
+		err = settings.CheckRules(rules)
+	}
 	parsed.Path = Rel(r.Dir, file) // as every other file of the run is named
 	return settings, err
 }

@@ -74,7 +74,7 @@ func TestScopes(t *testing.T) {
 		for p := range strings.FieldsSeq(paths) {
 			abs = append(abs, top.Abs(p))
 		}
-		scopes, err := Scopes(t.Context(), abs, func(r Root) (*config.Config, error) { return r.Config(top.Dir) })
+		scopes, err := Scopes(t.Context(), abs, func(r Root) (*config.Config, error) { return r.Config(top.Dir, nil) })
 		must(t, err)
 		for _, s := range scopes {
 			text := fmt.Sprint(Rel(top.Dir, s.Dir), " ", s.Paths)

@@ -189,9 +189,9 @@ func (p *projectFlags) openPaths(ctx context.Context, paths []string, stdin bool
 // configure returns a root's settings, with the flags applied.
 func (p *projectFlags) configure(root workspace.Root) (settings *config.Config, err error) {
 	if p.config != "" {
-		settings, err = root.ConfigFrom(p.app.abs(p.config), p.app.cwd)
+		settings, err = root.ConfigFrom(p.app.abs(p.config), p.app.cwd, p.app.ruleNames())
 	} else {
-		settings, err = root.Config(p.app.cwd)
+		settings, err = root.Config(p.app.cwd, p.app.ruleNames())
 	}
 	if err != nil {
 		return nil, err

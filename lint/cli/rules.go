@@ -62,11 +62,16 @@ func (a *app) writeRulesJSON(w io.Writer, _ terminal.Palette) error {
 
 func severityOf(rule *lint.Rule) config.Severity { return cmp.Or(rule.Severity, config.Warning) }
 
-func (a *app) explainCommand() *cobra.Command {
+func (a *app) ruleNames() []string {
 	var names []string
 	for _, rule := range a.Rules {
 		names = append(names, rule.Name)
 	}
+	return names
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	names := a.ruleNames()
 	return &cobra.Command{
 		Use:       "explain RULE",
 		Short:     "Show a rule's manual page",

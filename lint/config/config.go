@@ -2,8 +2,14 @@
 package config
 
 import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tombcheck/tombcheck/internal/suggest"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -13,9 +19,6 @@ const FileName = ".tombcheck.yml"
 
 // A Config holds a project's settings. The zero value is the default.
 type Config struct {
-	// File is the file that the settings were read from, if any.
-	File *facts.File
-
 	Dialect ast.Dialect
 	Preset  Preset
 	// Rules sets the severity of rules by name, or turns them [Off].
@@ -52,9 +55,22 @@ func (c *Config) Excludes(path string) bool {
 	return false
 }
 
-// RuleLocation returns where the file names a rule under rules, or nowhere if it
-// does not.
-func (c *Config) RuleLocation(name string) facts.Location { return c.ruleKeys[name] }
+// CheckRules returns an error with a line for each name in Rules that is not
+// among the known ones. With none known there is nothing to check against.
+func (c *Config) CheckRules(known []string) error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(c.Rules)) {
+		if len(known) == 0 || slices.Contains(known, name) {
+			continue
+		}
+		err := fmt.Errorf("unknown rule %q: %s", name, suggest.Hint(name, known))
+		if at := c.ruleKeys[name]; at.IsValid() {
+			err = fmt.Errorf("%s: %w", at, err)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
 
 // Table says how a table marks its deleted rows.
 type Table struct {

@@ -18,11 +18,12 @@ import (
 const version = 1
 
 // Parse reads a configuration file. Its error has a line for each mistake, which
-// starts with the mistake's place. The names of rules and loaders, and the SQL
-// under live, are checked when the configuration is used.
+// starts with the mistake's place. The names of rules are left to
+// [Config.CheckRules]. Those of loaders, and the SQL under live, are checked when
+// the configuration is used.
 func Parse(file *facts.File) (*Config, error) {
 	d := decoder{file: file}
-	c := &Config{File: file}
+	c := &Config{}
 	if root := d.document(); root != nil && d.supported(root) {
 		d.config(root, c)
 	}

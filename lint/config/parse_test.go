@@ -2,6 +2,7 @@ package config_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"reflect"
 	"regexp"
@@ -87,12 +88,12 @@ func TestParseEveryKey(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		users, rule := c.Tables["app.users"], c.RuleLocation("unfiltered-history")
+		users := c.Tables["app.users"]
 		for i, pair := range [][2]any{
 			{c.Dialect, ast.Databricks},
 			{c.Preset, config.Strict},
 			{c.Rules, map[string]config.Severity{"null-unsafe-delete-flag": config.Error, "unfiltered-history": config.Off}},
-			{rule.String() + " " + rule.Text(), "c.yml:4:41 unfiltered-history"},
+			{fmt.Sprint(c.CheckRules([]string{"null-unsafe-delete-flag", "unfiltered-story"})), `c.yml:4:41: unknown rule "unfiltered-history": did you mean "unfiltered-story"?`},
 			{c.Exclude, []string{"legacy", "old/*.sql"}},
 			{c.Catalog + " " + c.Baseline, "target/catalog.json known.json"},
 			{c.Tables["café.*"].Loader + " " + c.Tables["café.*"].Location.Text(), "fivetran café.*"},
