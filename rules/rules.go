@@ -8,6 +8,8 @@ import (
 	"github.com/tombcheck/tombcheck/lint"
 )
 
+const manual = "https://github.com/tombcheck/tombcheck/blob/main/docs/rules/"
+
 //go:embed doc/*.md
 var docs embed.FS
 
@@ -39,7 +41,7 @@ func All() []*lint.Rule {
 	}
 	for _, r := range all {
 		doc, _ := docs.ReadFile("doc/" + r.Name + ".md") // a test checks that each has one
-		r.Doc = string(doc)
+		r.Doc, r.URL = string(doc), manual+r.Name+".md"
 	}
 	return all
 }

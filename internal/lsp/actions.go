@@ -99,7 +99,7 @@ func (v *view) actions(start, end int) []offeredAction {
 		quickFix := func(title string, ignore bool) offeredAction {
 			return offeredAction{offer{v.doc.uri, v.doc.version, f.Fingerprint, ignore}, &protocol.CodeAction{
 				Title: escape.Line(title), Kind: new(protocol.CodeActionKindQuickFix),
-				Diagnostics: []protocol.Diagnostic{v.now.findingDiagnostic(v.analysis.Root, f)},
+				Diagnostics: []protocol.Diagnostic{v.now.findingDiagnostic(v.analysis.Project, f)},
 			}}
 		}
 		switch {

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/tombcheck/tombcheck/internal/escape"
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -30,13 +28,13 @@ func diagnostic(at protocol.Range, severity protocol.DiagnosticSeverity, code, m
 	}
 }
 
-func (s *snapshot) diagnostics(root workspace.Root, file fileReport) []protocol.Diagnostic {
+func (s *snapshot) diagnostics(p Project, file fileReport) []protocol.Diagnostic {
 	var all []protocol.Diagnostic
 	for _, f := range file.findings {
-		all = append(all, s.findingDiagnostic(root, f))
+		all = append(all, s.findingDiagnostic(p, f))
 	}
 	for _, gap := range file.gaps {
-		at := s.locationOf(root, firstLine(gap.Location)).Range
+		at := s.locationOf(p.Root, firstLine(gap.Location)).Range
 		all = append(all, diagnostic(at, protocol.DiagnosticSeverityInformation, gapCode, "not fully checked: "+gap.Reason))
 	}
 	return all
@@ -50,12 +48,12 @@ func firstLine(at facts.Location) facts.Location {
 	return at
 }
 
-func (s *snapshot) findingDiagnostic(root workspace.Root, f lint.Finding) protocol.Diagnostic {
+func (s *snapshot) findingDiagnostic(p Project, f lint.Finding) protocol.Diagnostic {
 	lines := []string{f.Message}
 	var related []protocol.DiagnosticRelatedInformation
 	for _, step := range f.Evidence {
 		if step.Location.IsValid() {
-			related = append(related, protocol.DiagnosticRelatedInformation{Location: s.locationOf(root, step.Location), Message: escape.Line(step.Message)})
+			related = append(related, protocol.DiagnosticRelatedInformation{Location: s.locationOf(p.Root, step.Location), Message: escape.Line(step.Message)})
 		} else {
 			lines = append(lines, step.Message)
 		}
@@ -63,8 +61,8 @@ func (s *snapshot) findingDiagnostic(root workspace.Root, f lint.Finding) protoc
 	if f.Help != "" {
 		lines = append(lines, "help: "+f.Help)
 	}
-	d := diagnostic(s.locationOf(root, f.Location).Range, severityOf(f.Severity), f.Rule, strings.Join(lines, "\n"))
-	d.CodeDescription.Href = uri.URI(report.RuleURL(url.PathEscape(f.Rule)))
+	d := diagnostic(s.locationOf(p.Root, f.Location).Range, severityOf(f.Severity), f.Rule, strings.Join(lines, "\n"))
+	d.CodeDescription.Href = uri.URI(p.rule(f).URL)
 	d.RelatedInformation = related
 	return d
 }

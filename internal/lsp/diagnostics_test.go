@@ -16,7 +16,6 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/cli"
 	"github.com/tombcheck/tombcheck/rules"
@@ -52,7 +51,7 @@ func TestEditsOfAModel(t *testing.T) {
 
 	e.change(staging, faulty)
 	d := e.expect(staging, nullUnsafe)[0]
-	if d.Severity != 2 || d.CodeDescription.Href != report.RuleURL(nullUnsafe) || !strings.Contains(d.Message, "\nhelp: ") {
+	if d.Severity != 2 || !strings.HasSuffix(d.CodeDescription.Href, "/docs/rules/"+nullUnsafe+".md") || !strings.Contains(d.Message, "\nhelp: ") {
 		t.Errorf("got %+v", d)
 	}
 	if related := d.RelatedInformation; len(related) == 0 || e.name(related[0].Location.URI) != "models/sources.yml" || related[0].Location.Range.Start.Line != 5 {

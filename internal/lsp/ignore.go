@@ -3,7 +3,6 @@ package lsp
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
@@ -30,7 +29,7 @@ const (
 // reason is left empty: unused-suppression then asks for it, where a stand-in
 // would pass and be committed.
 func (v *view) ignoreFix(f lint.Finding) *lint.Fix {
-	if slices.ContainsFunc(v.analysis.Options.Rules, func(r *lint.Rule) bool { return r.Name == f.Rule && r.ReadsIgnores }) {
+	if v.analysis.rule(f).ReadsIgnores {
 		return nil
 	}
 	file := f.Location.File

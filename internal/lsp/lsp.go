@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -37,6 +38,11 @@ type Project struct {
 	// Settings are the absolute paths of the files that it was set up from, beside
 	// the root's own configuration file.
 	Settings []string
+}
+
+// rule returns the rule that made one of the project's findings.
+func (p Project) rule(f lint.Finding) *lint.Rule {
+	return p.Options.Rules[slices.IndexFunc(p.Options.Rules, func(r *lint.Rule) bool { return r.Name == f.Rule })]
 }
 
 // ErrNoShutdown means that the editor said to exit without asking for a shutdown.

@@ -94,7 +94,7 @@ func (s *snapshot) diagnose(ctx context.Context, path string) (diagnostics []pro
 	case a == nil:
 		return nil, doc == nil
 	case doc == nil:
-		return s.diagnostics(a.Root, a.files[a.name(path)]), true
+		return s.diagnostics(a.Project, a.files[a.name(path)]), true
 	case a.err != nil:
 		return []protocol.Diagnostic{a.unchecked()}, true
 	default:
@@ -102,7 +102,7 @@ func (s *snapshot) diagnose(ctx context.Context, path string) (diagnostics []pro
 		if v == nil {
 			return nil, false
 		}
-		return s.diagnostics(a.Root, v.fileReport), true
+		return s.diagnostics(a.Project, v.fileReport), true
 	}
 }
 

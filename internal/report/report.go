@@ -14,9 +14,6 @@ import (
 
 const homepage = "https://github.com/tombcheck/tombcheck"
 
-// RuleURL returns the address of a rule's page in the manual.
-func RuleURL(name string) string { return homepage + "/blob/main/docs/rules/" + name + ".md" }
-
 // A Report is the outcome of checking one or more roots. Its paths are relative
 // to the working directory.
 type Report struct {

@@ -100,7 +100,7 @@ func describeRule(rule *lint.Rule) sarifRule {
 		ShortDescription: sarifMessage{Text: shorten(summary)},
 		FullDescription:  sarifMessage{Text: shorten(cmp.Or(openingProse(rule.Doc), summary))},
 		Help:             sarifMessage{Text: doc, Markdown: doc},
-		HelpURI:          RuleURL(url.PathEscape(rule.Name)),
+		HelpURI:          rule.URL,
 		Properties:       sarifRuleProperties{Tags: []string{"correctness"}, Precision: "high"},
 	}
 	level := max(cmp.Or(rule.Severity, config.Warning), config.Note)

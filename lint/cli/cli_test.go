@@ -45,6 +45,12 @@ func TestCustomRule(t *testing.T) {
 	if run(t.Context(), t, c, "rules"); out.String() != "house-rule  warning  Says why.\n" {
 		t.Errorf("rules printed %q", out.String())
 	}
+	for _, args := range []string{"rules --format json", "--format sarif -"} {
+		out.Reset()
+		if run(t.Context(), t, c, args); !strings.Contains(out.String(), `"house-rule"`) || strings.Contains(out.String(), "house-rule.md") {
+			t.Errorf("%s must list the rule, with no link: %s", args, out.String())
+		}
+	}
 	if code, stderr := run(t.Context(), t, c, "-"); code != exitPassed || !ran {
 		t.Errorf("exit %d, ran %v: %s", code, ran, stderr)
 	}

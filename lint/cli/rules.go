@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/jsonout"
-	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/suggest"
 	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/lint"
@@ -51,13 +50,16 @@ func (a *app) writeRulesJSON(w io.Writer, _ terminal.Palette) error {
 		Severity config.Severity `json:"severity"`
 		Strict   bool            `json:"strict"`
 		Summary  string          `json:"summary"`
-		URL      string          `json:"url"`
+		URL      string          `json:"url,omitempty"`
 	}
 	entries := []entry{}
 	for _, rule := range a.Rules {
-		entries = append(entries, entry{rule.Name, severityOf(rule), rule.Strict, rule.Summary(), report.RuleURL(rule.Name)})
+		entries = append(entries, entry{rule.Name, severityOf(rule), rule.Strict, rule.Summary(), rule.URL})
 	}
-	return jsonout.Write(w, entries)
+	return jsonout.Write(w, struct {
+		Version int     `json:"version"`
+		Rules   []entry `json:"rules"`
+	}{1, entries})
 }
 
 func severityOf(rule *lint.Rule) config.Severity { return cmp.Or(rule.Severity, config.Warning) }

@@ -47,10 +47,14 @@ func (r *reporter) report(result *lint.Result) {
 	}
 }
 
+func (r *reporter) rule(f lint.Finding) *lint.Rule {
+	return r.rules[slices.IndexFunc(r.rules, func(rule *lint.Rule) bool { return rule.Name == f.Rule })]
+}
+
 // isPartlyUsedIgnore reports whether a finding is about an ignore comment that
 // several queries share, and does not hold for them all.
 func (r *reporter) isPartlyUsedIgnore(f lint.Finding, result *lint.Result) bool {
-	if !slices.ContainsFunc(r.rules, func(rule *lint.Rule) bool { return rule.Name == f.Rule && rule.ReadsIgnores }) {
+	if !r.rule(f).ReadsIgnores {
 		return false
 	}
 	at := r.queries[f.Location.Path()].locate(f.Location)
@@ -75,7 +79,7 @@ func (r *reporter) finding(q *query, f lint.Finding) {
 	if f.Help != "" {
 		message += "; " + f.Help
 	}
-	d := analysis.Diagnostic{Category: f.Rule, Message: escape.Line(fmt.Sprintf("%s (%s)", message, f.Rule))}
+	d := analysis.Diagnostic{Category: f.Rule, URL: r.rule(f).URL, Message: escape.Line(fmt.Sprintf("%s (%s)", message, f.Rule))}
 	d.Pos, d.End = r.place(f.Location)
 	for _, step := range f.Evidence {
 		if step.Location.IsValid() {
