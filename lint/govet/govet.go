@@ -42,7 +42,7 @@ func New(rules []*lint.Rule) *analysis.Analyzer {
 	}}
 	a.Flags.TextVar(&v.least, "severity", config.Warning, "least `level` to report: note, warning or error")
 	a.Flags.BoolVar(&v.gaps, "gaps", false, "also report SQL that is not constant or cannot be read")
-	a.Flags.BoolVar(&v.unsafe, "unsafe-fixes", false, "with -fix, also make fixes that are business decisions")
+	a.Flags.BoolVar(&v.unsafe, "unsafe-fixes", false, "also suggest fixes that are business decisions")
 	return a
 }
 

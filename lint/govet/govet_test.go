@@ -19,7 +19,20 @@ func TestCallsAndIgnores(t *testing.T) {
 
 func TestFixes(t *testing.T) {
 	t.Parallel()
-	analysistest.RunWithSuggestedFixes(t, analysistest.TestData(), govet.Analyzer, "fixes")
+	analyzer := govet.New(rules.All())
+	if err := analyzer.Flags.Set("unsafe-fixes", "true"); err != nil {
+		t.Fatal(err)
+	}
+	analysistest.RunWithSuggestedFixes(t, analysistest.TestData(), analyzer, "fixes")
+}
+
+func TestOnlySafeFixesByDefault(t *testing.T) {
+	t.Parallel()
+	for _, d := range analysistest.Run(t, analysistest.TestData(), govet.Analyzer, "fixes")[0].Diagnostics {
+		if safe := d.Category == "null-unsafe-delete-flag"; safe != (len(d.SuggestedFixes) > 0) {
+			t.Errorf("%s has the fixes %v", d.Message, d.SuggestedFixes)
+		}
+	}
 }
 
 func TestGapsAndNotes(t *testing.T) {

@@ -2,7 +2,6 @@ package govet
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"go/token"
 	"slices"
@@ -87,19 +86,13 @@ func (r *reporter) finding(q *query, f lint.Finding) {
 			d.Related = append(d.Related, analysis.RelatedInformation{Pos: pos, End: end, Message: escape.Line(step.Message)})
 		}
 	}
-	if f.Fix != nil && (f.Fix.Safe || r.unsafe || !driverAppliesFixes()) {
+	// A driver may make every fix that is suggested, without asking anyone.
+	if f.Fix != nil && (f.Fix.Safe || r.unsafe) {
 		if edits := r.edits(q, f); edits != nil {
 			d.SuggestedFixes = []analysis.SuggestedFix{{Message: f.Fix.Title, TextEdits: edits}}
 		}
 	}
 	r.diagnostics = append(r.diagnostics, d)
-}
-
-// driverAppliesFixes reports whether a standard driver was given -fix, and so will
-// make every fix that is suggested without asking anyone.
-func driverAppliesFixes() bool {
-	fix := flag.Lookup("fix")
-	return fix != nil && fix.Value.String() == "true"
 }
 
 // edits returns a finding's fix as edits of Go source, or nil if it cannot be made there.
