@@ -18,7 +18,7 @@ type Table struct {
 
 	Name string `json:"name"`
 	// Warehouse holds the known parts of its name in the warehouse.
-	Warehouse string `json:"warehouse_name"`
+	Warehouse string `json:"warehouse_name,omitempty"`
 	Place
 	// Mode is a [facts.DeleteMode], or "unknown".
 	Mode string `json:"delete_mode"`
@@ -53,8 +53,8 @@ const (
 // A Removal is a test that drops a marker's deleted rows.
 type Removal struct {
 	Marker string `json:"marker"`
-	// Name is that of the model or query with the test.
-	Name string `json:"name"`
+	// Name is that of the model or query with the test, if it has one.
+	Name string `json:"name,omitempty"`
 	Place
 }
 
@@ -169,14 +169,12 @@ func (b *builder) addRemovals(queries []*facts.Query) {
 			}
 			seen[test] = true
 			// Each variant of a model has its own copy of the test.
-			if removal := (Removal{flow.Marker.Column, nameOf(test.Query), b.place(test.Site)}); !slices.Contains(t.Removals, removal) {
+			if removal := (Removal{flow.Marker.Column, test.Query.Name, b.place(test.Site)}); !slices.Contains(t.Removals, removal) {
 				t.Removals = append(t.Removals, removal)
 			}
 		}
 	}
 }
-
-func nameOf(q *facts.Query) string { return cmp.Or(q.Name, "a query") }
 
 func (b *builder) place(at facts.Location) Place {
 	if !at.IsValid() {

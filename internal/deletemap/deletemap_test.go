@@ -88,7 +88,7 @@ func TestHolders(t *testing.T) {
 					got = append(got, "applied in "+r.Name)
 				}
 				for _, h := range table.Holders {
-					got = append(got, fmt.Sprint(h.Name, " ", h.Reason, map[bool]string{true: " expected"}[h.Expected]))
+					got = append(got, fmt.Sprint(h.Name, " ", h.Status, map[bool]string{true: " expected"}[h.Expected]))
 				}
 			}
 			if !slices.Equal(got, test.want) {

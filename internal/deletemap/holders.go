@@ -14,35 +14,36 @@ type Holder struct {
 
 	// Marker is the column that marks the rows. It is empty for hard deletes.
 	Marker string `json:"marker"`
-	Name   string `json:"name"`
-	Reason Reason `json:"reason"`
-	// Why explains Reason in words.
-	Why string `json:"why"`
+	// Name is empty for a query that shares its file with others.
+	Name   string `json:"name,omitempty"`
+	Status Status `json:"status"`
+	// Reason explains Status in words.
+	Reason string `json:"reason"`
 	// Expected is set if the project shows that the rows are meant to be there, or
 	// they only supply attributes.
 	Expected bool `json:"expected"`
 	Place
 }
 
-// A Reason is why deleted rows are in a model.
-type Reason string
+// A Status says how deleted rows come to be in a model.
+type Status string
 
-// The reasons.
+// The statuses.
 const (
-	Revived   Reason = "revived"   // delete events are dropped before the latest version is picked
-	Stranded  Reason = "stranded"  // the delete never reaches an incremental model
-	Lost      Reason = "lost"      // nothing filters them, and no column tells them apart
-	Uncertain Reason = "uncertain" // they pass SQL that could not be read
-	Lookup    Reason = "lookup"    // they only supply attributes to an outer join
-	Flagged   Reason = "flagged"   // a column still tells them apart
-	Kept      Reason = "kept"      // the author chose to keep them
-	Versioned Reason = "versioned" // a snapshot keeps every version
-	Inherited Reason = "inherited" // a model that it reads holds them
+	Revived   Status = "revived"   // delete events are dropped before the latest version is picked
+	Stranded  Status = "stranded"  // the delete never reaches an incremental model
+	Lost      Status = "lost"      // nothing filters them, and no column tells them apart
+	Uncertain Status = "uncertain" // they pass SQL that could not be read
+	Lookup    Status = "lookup"    // they only supply attributes to an outer join
+	Flagged   Status = "flagged"   // a column still tells them apart
+	Kept      Status = "kept"      // the author chose to keep them
+	Versioned Status = "versioned" // a snapshot keeps every version
+	Inherited Status = "inherited" // a model that it reads holds them
 )
 
-// rank puts the reasons that call for attention first.
-func (r Reason) rank() int {
-	return slices.Index([]Reason{Revived, Stranded, Lost, Uncertain, Lookup, Flagged, Kept, Versioned, Inherited}, r)
+// rank puts the statuses that call for attention first.
+func (s Status) rank() int {
+	return slices.Index([]Status{Revived, Stranded, Lost, Uncertain, Lookup, Flagged, Kept, Versioned, Inherited}, s)
 }
 
 // A subject is the deleted rows of a table, by one marker or, if that is nil, by hard deletes.
@@ -54,8 +55,8 @@ type subject struct {
 // A holding is one way in which a subject gets into a model or query.
 type holding struct {
 	subject
-	reason   Reason
-	why      string
+	status   Status
+	reason   string
 	at       facts.Location
 	expected bool
 	// unmarked is set if the rows look live, so that no later filter can remove them.
@@ -71,18 +72,18 @@ func (b *builder) addHolders(project *facts.Project) {
 	}
 	for _, q := range project.Queries {
 		if q.Purpose == facts.AdHoc || q.Purpose == facts.BI {
-			b.list(b.holdings(nil, []*facts.Query{q}), nil, nameOf(q))
+			b.list(b.holdings(nil, []*facts.Query{q}), nil, q.Name)
 		}
 	}
 	for _, t := range b.tables {
-		slices.SortStableFunc(t.Holders, func(h, g Holder) int { return h.Reason.rank() - g.Reason.rank() })
+		slices.SortStableFunc(t.Holders, func(h, g Holder) int { return h.Status.rank() - g.Status.rank() })
 		t.Holders = slices.Compact(t.Holders) // the variants of a query
 	}
 }
 
 func (b *builder) list(holdings []holding, r *facts.Relation, name string) {
 	for _, h := range holdings {
-		holder := Holder{Relation: r, Name: name, Reason: h.reason, Why: h.why, Expected: h.expected, Place: b.place(h.at)}
+		holder := Holder{Relation: r, Name: name, Status: h.status, Reason: h.reason, Expected: h.expected, Place: b.place(h.at)}
 		if h.marker != nil {
 			holder.Marker = h.marker.Column
 		}
@@ -118,7 +119,7 @@ func (h holding) outweighs(other holding) bool {
 	if h.expected != other.expected {
 		return other.expected
 	}
-	return h.reason.rank() < other.reason.rank()
+	return h.status.rank() < other.status.rank()
 }
 
 // revivals returns the picks that take a deleted row's last live version for its latest.
@@ -127,8 +128,8 @@ func revivals(q *facts.Query) []holding {
 	for _, p := range q.Picks {
 		if p.Revives() {
 			found = append(found, holding{
-				subject: subject{p.Marker.Table, p.Marker}, reason: Revived, at: p.Location, unmarked: true,
-				why: "delete events are dropped before this picks the latest version, so the last live one comes back",
+				subject: subject{p.Marker.Table, p.Marker}, status: Revived, at: p.Location, unmarked: true,
+				reason: "delete events are dropped before this picks the latest version, so the last live one comes back",
 			})
 		}
 	}
@@ -144,24 +145,24 @@ func arrivals(q *facts.Query) []holding {
 		case !isBelieved(flow.Marker):
 			continue
 		case flow.Stranded:
-			h.reason, h.why, h.unmarked = Stranded, "deletes are filtered out before they reach this incremental model, so rows loaded earlier stay", true
+			h.status, h.reason, h.unmarked = Stranded, "deletes are filtered out before they reach this incremental model, so rows loaded earlier stay", true
 		case isSnapshot(q) && flow.Role == facts.Drives:
-			h.reason, h.why, h.expected = Versioned, "a snapshot keeps every version", true
+			h.status, h.reason, h.expected = Versioned, "a snapshot keeps every version", true
 			h.unmarked = flow.Fate == facts.Removed
 		case flow.Fate == facts.Removed:
 			continue
 		case flow.Fate == facts.Uncertain:
-			h.reason, h.why = Uncertain, "they pass SQL that could not be read"
+			h.status, h.reason = Uncertain, "they pass SQL that could not be read"
 		case flow.Fate == facts.Carried && len(flow.Carriers) > 0:
-			h.reason, h.why, h.expected = Flagged, flow.Carriers[0].Name+" tells them apart", true
+			h.status, h.reason, h.expected = Flagged, flow.Carriers[0].Name+" tells them apart", true
 		case flow.Fate == facts.Carried:
-			h.reason, h.why, h.expected = Flagged, "a star passes the marker on", true
+			h.status, h.reason, h.expected = Flagged, "a star passes the marker on", true
 		case flow.Fate == facts.Decided:
-			h.reason, h.why, h.expected = Kept, "kept by choice, here or upstream", true
+			h.status, h.reason, h.expected = Kept, "kept by choice, here or upstream", true
 		case flow.Role == facts.Lookup:
-			h.reason, h.why, h.expected = Lookup, "they supply attributes to an outer join", true
+			h.status, h.reason, h.expected = Lookup, "they supply attributes to an outer join", true
 		default:
-			h.reason, h.why = Lost, "nothing filters them, and the marker goes no further"
+			h.status, h.reason = Lost, "nothing filters them, and the marker goes no further"
 		}
 		found = append(found, h)
 	}
@@ -172,12 +173,12 @@ func isSnapshot(q *facts.Query) bool { return q.Target != nil && q.Target.Kind =
 
 // hardDeletes returns the hard-deleting tables whose rows outlive them in the query's target.
 func (b *builder) hardDeletes(q *facts.Query) []holding {
-	h := holding{reason: Versioned, why: "a snapshot keeps every version", at: q.Location, expected: true, unmarked: true}
+	h := holding{status: Versioned, reason: "a snapshot keeps every version", at: q.Location, expected: true, unmarked: true}
 	if !isSnapshot(q) {
 		if !q.Incremental || q.DeleteStep {
 			return nil
 		}
-		h.reason, h.why, h.expected = Stranded, "this incremental model has no step that removes rows", q.KeepsDeleted
+		h.status, h.reason, h.expected = Stranded, "this incremental model has no step that removes rows", q.KeepsDeleted
 	}
 	var found []holding
 	seen := map[*facts.Relation]bool{}
@@ -199,15 +200,15 @@ func (b *builder) inheritance(q *facts.Query) []holding {
 	for _, read := range q.Reads {
 		for _, h := range b.held[read.Relation] {
 			// Rows that were removed on one path can still come by another, which has no flow.
-			held := q.Target != nil && slices.Contains(q.Target.Holds, h.marker) && h.reason != Flagged
+			held := q.Target != nil && slices.Contains(q.Target.Holds, h.marker) && h.status != Flagged
 			followed := slices.ContainsFunc(q.Flows, func(f *facts.Flow) bool {
 				return f.Read == read && f.Marker == h.marker && (f.Fate != facts.Removed || !held)
 			})
 			// Readers of a snapshot can leave its old versions out, which its own marker follows.
-			if followed && !h.unmarked || h.reason == Versioned && h.unmarked {
+			if followed && !h.unmarked || h.status == Versioned && h.unmarked {
 				continue
 			}
-			h.reason, h.why, h.at = Inherited, "it reads "+read.Relation.Name, read.Location
+			h.status, h.reason, h.at = Inherited, "it reads "+read.Relation.Name, read.Location
 			h.expected = h.expected || q.KeepsDeleted || isSnapshot(q)
 			found = append(found, h)
 		}

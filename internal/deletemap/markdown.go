@@ -1,6 +1,7 @@
 package deletemap
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -39,14 +40,14 @@ func (t *Table) markerTable() string {
 func (t *Table) fateTable() string {
 	var rows [][]string
 	for _, r := range t.Removals {
-		rows = append(rows, []string{r.Name, r.Marker, "applied: a filter removes them", "", r.String()})
+		rows = append(rows, []string{cmp.Or(r.Name, unnamed), r.Marker, "applied: a filter removes them", "", r.String()})
 	}
 	for _, h := range t.Holders {
 		expected := "no"
 		if h.Expected {
 			expected = "yes"
 		}
-		rows = append(rows, []string{h.Name, h.Marker, string(h.Reason) + ": " + h.Why, expected, h.String()})
+		rows = append(rows, []string{cmp.Or(h.Name, unnamed), h.Marker, string(h.Status) + ": " + h.Reason, expected, h.String()})
 	}
 	switch {
 	case !t.Used:

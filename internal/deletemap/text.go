@@ -1,6 +1,7 @@
 package deletemap
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tombcheck/tombcheck/internal/escape"
+	"github.com/tombcheck/tombcheck/internal/ordered"
 	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -15,7 +17,7 @@ import (
 
 const (
 	lineWidth = 100
-	// namesShown bounds a list of holders that share a reason which needs no action there.
+	// namesShown bounds a list of holders that share a status which needs no action there.
 	namesShown = 5
 )
 
@@ -57,7 +59,7 @@ func (p *page) fate(t *Table, m Marker) {
 	for _, r := range t.Removals {
 		if r.Marker == m.Column {
 			applied = true
-			p.entry("applied", false, r.Name, r.Place)
+			p.entry("applied", false, cmp.Or(r.Name, unnamed), r.Place)
 		}
 	}
 	holders := t.holdersOf(m.Column)
@@ -80,33 +82,34 @@ func (t *Table) holdersOf(marker string) []Holder {
 }
 
 // holders gives a line to each holder where the rows get in or stay unexpectedly,
-// and one line to all those with each other reason.
+// and one line to all those with each other status.
 func (p *page) holders(all []Holder) {
-	var reasons []Reason
-	alike := map[Reason][]Holder{}
+	var statuses []Status
+	alike := map[Status][]Holder{}
 	for _, h := range all {
-		if alike[h.Reason] = append(alike[h.Reason], h); len(alike[h.Reason]) == 1 {
-			reasons = append(reasons, h.Reason)
+		if alike[h.Status] = append(alike[h.Status], h); len(alike[h.Status]) == 1 {
+			statuses = append(statuses, h.Status)
 		}
 	}
-	for _, reason := range reasons {
-		holders := alike[reason]
-		if len(holders) == 1 || reason.rank() < Lookup.rank() {
+	for _, status := range statuses {
+		holders := alike[status]
+		if len(holders) == 1 || status.rank() < Lookup.rank() {
 			for _, h := range holders {
-				p.entry(string(reason), !h.Expected, h.Name+": "+h.Why, h.Place)
+				p.entry(string(status), !h.Expected, cmp.Or(h.Name, unnamed)+": "+h.Reason, h.Place)
 			}
 			continue
 		}
-		p.entry(string(reason), false, names(holders), Place{})
+		p.entry(string(status), false, names(holders), Place{})
 	}
 }
 
+// names lists holders on one line, where only its place can identify an unnamed query.
 func names(holders []Holder) string {
 	list := make([]string, len(holders))
 	for i, h := range holders {
-		list[i] = h.Name
+		list[i] = cmp.Or(h.Name, h.Place.String())
 	}
-	return wording.FirstNames(list, namesShown)
+	return wording.FirstNames(ordered.Distinct(list), namesShown)
 }
 
 func (p *page) entry(label string, alarming bool, text string, at Place) {

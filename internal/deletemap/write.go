@@ -11,6 +11,9 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
+// unnamed stands for the name of a query that has none, beside its place.
+const unnamed = "a query"
+
 // A Map is the tables of one or more projects.
 type Map struct {
 	Tables []*Table `json:"tables"`

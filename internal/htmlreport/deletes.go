@@ -88,7 +88,7 @@ func (p *projectBuilder) holdings(t *deletemap.Table, writers map[*node][]*facts
 				holder = append(holder, parent)
 			}
 		}
-		v := verdict{p.word(h.Marker), p.word(string(h.Reason)), p.word(h.Why), h.Expected}
+		v := verdict{p.word(h.Marker), p.word(string(h.Status)), p.word(h.Reason), h.Expected}
 		if _, ok := groups[v]; !ok {
 			groups[v], holdings = len(holdings), append(holdings, holding{verdict: v})
 		}
@@ -100,7 +100,7 @@ func (p *projectBuilder) holdings(t *deletemap.Table, writers map[*node][]*facts
 // admits reports whether a holder's queries let in the rows that one parent has.
 // They can filter one parent and get the same table's rows from another.
 func (p *projectBuilder) admits(queries []*facts.Query, parent int, t *deletemap.Table, h deletemap.Holder) bool {
-	if slices.Contains([]deletemap.Reason{deletemap.Revived, deletemap.Stranded, deletemap.Versioned, deletemap.Inherited}, h.Reason) {
+	if slices.Contains([]deletemap.Status{deletemap.Revived, deletemap.Stranded, deletemap.Versioned, deletemap.Inherited}, h.Status) {
 		return true // these rows are there in spite of any filter
 	}
 	for _, q := range queries {

@@ -255,7 +255,7 @@ func (p *projectBuilder) holderNode(r *facts.Relation, name string, at place) *n
 func (p *projectBuilder) nodeAt(name string, at place) *node {
 	nodes, name := p.sites[at], escape.Line(name)
 	if len(nodes) == 0 { // such as the condition of an IF, which lineage has no use for
-		p.sites[at] = []*node{p.newNode(name, "query", at)}
+		p.sites[at] = []*node{p.newNode(cmp.Or(name, "a query"), "query", at)}
 	}
 	named := slices.IndexFunc(nodes, func(n *node) bool { return n.Name == name })
 	return p.sites[at][max(named, 0)]

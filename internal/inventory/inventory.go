@@ -42,13 +42,14 @@ type Holder struct {
 
 	Name string `json:"name"`
 	Kind Kind   `json:"kind"`
-	// Materialization is as in [facts.Build], or "table". For an exposure it is its type.
+	// Materialization is as in [facts.Build], or "table". Only a relation has one.
 	Materialization string `json:"materialization,omitempty"`
 	// Warehouse holds the known parts of a relation's name in the warehouse.
 	Warehouse string `json:"warehouse_name,omitempty"`
-	// Owner and URL are those of an exposure.
-	Owner string `json:"owner,omitempty"`
-	URL   string `json:"url,omitempty"`
+	// ExposureType, Owner and URL are those of an exposure.
+	ExposureType string `json:"exposure_type,omitempty"`
+	Owner        string `json:"owner,omitempty"`
+	URL          string `json:"url,omitempty"`
 	// Path and Line are where it is declared or built, or else first read.
 	Path string `json:"path,omitempty"`
 	Line int    `json:"line,omitempty"`
@@ -96,7 +97,7 @@ func (h *Holder) Describe() string {
 	case h.Kind == BI:
 		return "BI query"
 	case h.Kind == Exposure:
-		return strings.TrimSpace(materialization + " exposure")
+		return strings.TrimSpace(h.ExposureType + " exposure")
 	case h.Kind != Model:
 		return string(h.Kind)
 	case materialization == "incremental" || materialization == "ephemeral":
@@ -155,7 +156,7 @@ func (b *builder) addRelation(r *facts.Relation) {
 		})
 	}
 	for _, e := range r.Exposures {
-		holder := b.addOutside(e.Location, &Holder{Name: cmp.Or(e.Name, "(unnamed)"), Kind: Exposure, Materialization: e.Type, Owner: e.Owner, URL: e.URL})
+		holder := b.addOutside(e.Location, &Holder{Name: cmp.Or(e.Name, "(unnamed)"), Kind: Exposure, ExposureType: e.Type, Owner: e.Owner, URL: e.URL})
 		for _, c := range columns {
 			c.Name = Ref{r, c.Name}.String()
 			holder.addColumn(c)

@@ -124,11 +124,11 @@ func (inv Inventory) CSV(w io.Writer) error {
 }
 
 func csvHeader() []string {
-	return []string{"name", "kind", "materialization", "warehouse_name", "column", "category", "state", "key", "origin", "reason", "owner", "place"}
+	return []string{"name", "kind", "materialization", "warehouse_name", "column", "category", "state", "key", "origin", "reason", "exposure_type", "owner", "place"}
 }
 
 func csvRecord(h *Holder, c Column) []string {
-	record := []string{h.Name, string(h.Kind), h.Materialization, h.Warehouse, c.Name, c.Category, string(c.State), c.Key, c.Origin, c.Reason, h.Owner, h.Place()}
+	record := []string{h.Name, string(h.Kind), h.Materialization, h.Warehouse, c.Name, c.Category, string(c.State), c.Key, c.Origin, c.Reason, h.ExposureType, h.Owner, h.Place()}
 	for i, field := range record {
 		// A spreadsheet would run such a field as a formula, quoted or not.
 		if record[i] = escape.Line(field); strings.IndexAny(strings.TrimSpace(field), "=+-@＝＋－＠") == 0 {

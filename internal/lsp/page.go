@@ -31,7 +31,7 @@ func (p *page) table(r *facts.Relation) {
 			if h.Relation != r {
 				continue
 			}
-			item := escape.Markdown(t.Name+": "+h.Why) + p.link(h.Place)
+			item := escape.Markdown(t.Name+": "+h.Reason) + p.link(h.Place)
 			if h.Expected {
 				expected = append(expected, item)
 			} else {

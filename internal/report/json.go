@@ -26,6 +26,7 @@ type jsonFinding struct {
 	Related     []jsonStep `json:"related"`
 	Help        string     `json:"help"`
 	Fingerprint string     `json:"fingerprint"`
+	ID          string     `json:"id"`
 	Fix         *jsonFix   `json:"fix,omitempty"`
 }
 
@@ -98,7 +99,8 @@ func (r *Report) jsonFinding(f lint.Finding) jsonFinding {
 		jsonPlace:   placeOf(f.Location),
 		Related:     convert(located(f.Evidence), func(s lint.Step) jsonStep { return jsonStep{placeOf(s.Location), s.Message} }),
 		Help:        f.Help,
-		Fingerprint: r.identity(f),
+		Fingerprint: f.Fingerprint,
+		ID:          r.identity(f),
 	}
 	if f.Fix != nil {
 		edits := convert(f.Fix.Edits, func(e lint.Edit) jsonEdit { return jsonEdit{placeOf(e.Location), e.NewText} })

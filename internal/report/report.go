@@ -98,8 +98,8 @@ func (r *Report) repoPath(at facts.Location) string {
 	return r.RepoPath(at.Path())
 }
 
-// identity returns a fingerprint that is unique in the whole repository, where a
-// finding's own is only so in its file.
+// identity returns a hash that is unique in the whole repository, where a
+// finding's fingerprint is only so in its file.
 func (r *Report) identity(f lint.Finding) string {
 	sum := sha256.Sum256([]byte(r.repoPath(f.Location) + "\x00" + f.Rule + "\x00" + f.Fingerprint))
 	return hex.EncodeToString(sum[:16])
