@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+
+	"github.com/tombcheck/tombcheck/internal/baseline"
+	"github.com/tombcheck/tombcheck/internal/wording"
+	"github.com/tombcheck/tombcheck/internal/workspace"
+	"github.com/tombcheck/tombcheck/lint"
+)
+
+// A baselineFile is a baseline with what the run has learnt about its entries.
+// Several projects can share one.
+type baselineFile struct {
+	entries baseline.Baseline
+	root    workspace.Root    // of the file itself
+	covered baseline.Baseline // the entries for files that were checked
+	found   baseline.Baseline // the findings that there are now
+}
+
+// openBaseline returns the baseline that applies to a project, if any does.
+func (c *check) openBaseline(p *project) (*baselineFile, error) {
+	var path string
+	switch {
+	case c.writeTo != "":
+		path = c.abs(c.writeTo)
+	case c.baseline != "":
+		path = c.abs(c.baseline)
+	case p.Config.Baseline != "" && !c.given("baseline"):
+		path = p.Abs(p.Config.Baseline)
+	default:
+		return nil, nil
+	}
+	if c.baselines[path] == nil {
+		entries, err := readBaseline(path, c.writeTo != "")
+		if err != nil {
+			return nil, fmt.Errorf("baseline %s: %w", c.display(path), err)
+		}
+		c.baselines[path] = &baselineFile{entries, workspace.RootOf(path), baseline.Baseline{}, baseline.Baseline{}}
+	}
+	return c.baselines[path], nil
+}
+
+// readBaseline reads a baseline. One that is about to be renewed may be absent or
+// damaged, but it may not be some other file.
+func readBaseline(path string, renewing bool) (baseline.Baseline, error) {
+	switch info, err := os.Stat(path); {
+	case renewing && (err != nil || !info.Mode().IsRegular()):
+		return baseline.Baseline{}, nil //nolint:nilerr // the write reports what is wrong
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("no such file: create it with --write-baseline")
+	}
+	text, err := workspace.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := baseline.Parse(text)
+	if renewing && !errors.Is(err, baseline.ErrOtherFile) {
+		return entries, nil
+	}
+	return entries, err
+}
+
+// anchor returns the folder that the baseline's paths start from: the root that
+// the file lies in or, if the project is not in that, the project's own.
+func (o *oldFindings) anchor() workspace.Root {
+	if root := o.file.root; !root.Shallow && workspace.Within(o.project.Dir, root.Dir) {
+		return root
+	}
+	return o.project.Root
+}
+
+func (o *oldFindings) entry(f lint.Finding) baseline.Entry {
+	path := workspace.Rel(o.anchor().Dir, o.project.Abs(f.Location.Path()))
+	return baseline.Entry{Path: path, Rule: f.Rule, Fingerprint: f.Fingerprint}
+}
+
+// record notes which entries the project covers, and which findings it has now.
+func (o *oldFindings) record(listed []lint.Finding) {
+	for _, f := range listed {
+		o.file.found[o.entry(f)] = true
+	}
+	anchor := o.anchor()
+	for e := range o.file.entries {
+		if o.project.Covers(workspace.Rel(o.project.Dir, anchor.Abs(e.Path))) {
+			o.file.covered[e] = true
+		}
+	}
+}
+
+// settleBaselines counts the stale entries or, for --write-baseline, replaces them.
+// Entries for files that this run did not cover stay as they are.
+func (c *check) settleBaselines() error {
+	for _, file := range c.baselines {
+		maps.DeleteFunc(file.covered, func(e baseline.Entry, _ bool) bool { return file.found[e] })
+		if c.writeTo == "" {
+			c.report.Stale += len(file.covered)
+			continue
+		}
+		maps.DeleteFunc(file.entries, func(e baseline.Entry, _ bool) bool { return file.covered[e] })
+		maps.Copy(file.entries, file.found)
+		if err := writeFile(c.writeTo, file.entries.Format()); err != nil {
+			return err
+		}
+		c.notice("wrote %s to %s", wording.Count(len(file.entries), "finding"), c.writeTo)
+	}
+	return nil
+}
