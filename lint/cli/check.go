@@ -14,7 +14,6 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/report"
 	"github.com/tombcheck/tombcheck/internal/terminal"
-	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -42,7 +41,7 @@ type check struct {
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	c := &check{app: a, least: config.Warning, named: map[string]bool{}, baselines: map[string]*baselineFile{}}
+	c := &check{app: a, named: map[string]bool{}, baselines: map[string]*baselineFile{}}
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Report where deleted rows and personal data leak",
@@ -56,9 +55,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	c.output = a.addOutputFlags(cmd, "text", "json", "sarif", "github", "gitlab")
-	severities := []string{"note", "warning", "error"}
-	flags.Var(&parsedValue[config.Severity]{&c.least, parseLeast(severities), "warning"}, "severity", "least `LEVEL` to show: "+wording.Or(severities))
-	complete(cmd, "severity", severities)
+	severityFlag(cmd, &c.least)
 	flags.BoolVar(&c.showGaps, "show-gaps", false, "list every gap in coverage, not only the first few")
 	flags.BoolVar(&c.failOnGaps, "fail-on-gaps", false, "exit with 1 if some SQL could not be read")
 	flags.BoolVar(&c.fix, "fix", false, "make the safe fixes")
@@ -71,16 +68,6 @@ func (a *app) checkCommand() *cobra.Command {
 	c.projects = a.addProjectFlags(cmd)
 	c.projects.addPreset()
 	return cmd
-}
-
-func parseLeast(names []string) func(string) (config.Severity, error) {
-	return func(text string) (config.Severity, error) {
-		name, err := oneOf(names)(text)
-		if err != nil {
-			return 0, err
-		}
-		return config.ParseSeverity(name)
-	}
 }
 
 func (c *check) given(flag string) bool { return c.projects.cmd.Flags().Changed(flag) }

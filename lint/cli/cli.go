@@ -27,9 +27,11 @@ import (
 
 // A Command is the tombcheck command line.
 type Command struct {
-	// Rules are the rules that it checks, lists and explains.
+	// Rules are the rules that it checks, lists and explains. They must pass
+	// [lint.Validate].
 	Rules []*lint.Rule
-	// Parsers are the parsers that --parser offers beside the native one.
+	// Parsers are the parsers that --parser offers beside the native one. Each needs
+	// a lower-case name of its own.
 	Parsers []ast.Parser
 	// Version is what the version command prints. If it is empty, that is the
 	// version of the main module.
@@ -51,7 +53,8 @@ const (
 var errFindings = errors.New("the check failed")
 
 // Main runs the command with the process's arguments, stops it cleanly on Ctrl-C,
-// and exits.
+// and exits. Unless GOGC is set, it tunes the garbage collector for a short run;
+// [Command.Run] leaves the process as it is.
 func (c Command) Main() {
 	collectSparingly()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -124,6 +127,9 @@ func (a *app) commands() []*cobra.Command {
 }
 
 func (a *app) execute(ctx context.Context, args []string) (err error) {
+	if err := errors.Join(lint.Validate(a.Rules), validateParsers(a.Parsers)); err != nil {
+		return err
+	}
 	if a.cwd, err = workspace.Resolve("."); err != nil {
 		return err
 	}

@@ -75,6 +75,35 @@ func TestParsers(t *testing.T) {
 	}
 }
 
+func TestHelpOffersOnlyTheParsersOfTheBuild(t *testing.T) {
+	var out strings.Builder
+	run(t.Context(), t, Command{Parsers: []ast.Parser{mysqlOnly{}}, Stdout: &out}, "--help")
+	if !strings.Contains(out.String(), "parser: auto, native or mine ") {
+		t.Errorf("help is %s", out.String())
+	}
+}
+
+type renamed struct {
+	ast.Parser
+	name string
+}
+
+func (p renamed) Name() string { return p.name }
+
+func TestBadCommand(t *testing.T) {
+	for want, c := range map[string]Command{
+		"rule at index 0 is nil":      {Rules: []*lint.Rule{nil}},
+		"parser at index 0 is nil":    {Parsers: []ast.Parser{nil}},
+		`bad parser name "Mine"`:      {Parsers: []ast.Parser{renamed{name: "Mine"}}},
+		"parser name native is taken": {Parsers: []ast.Parser{renamed{name: "native"}}},
+		"parser name mine is taken":   {Parsers: []ast.Parser{mysqlOnly{}, mysqlOnly{}}},
+	} {
+		if code, stderr := run(t.Context(), t, c, "version"); code != exitCannotRun || !strings.Contains(stderr, want) {
+			t.Errorf("exit %d with %q, want %q", code, stderr, want)
+		}
+	}
+}
+
 func TestInterruptWhileWaitingForInput(t *testing.T) {
 	input, typist := io.Pipe()
 	defer typist.Close()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/suggest"
 	"github.com/tombcheck/tombcheck/internal/wording"
+	"github.com/tombcheck/tombcheck/lint/config"
 )
 
 // A parsedValue is a flag that is checked as it is read, so that a bad value is
@@ -35,6 +36,21 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices .
 	*value = choices[0]
 	cmd.Flags().Var(&parsedValue[string]{value, oneOf(choices), *value}, name, usage+": "+wording.Or(choices))
 	complete(cmd, name, choices)
+}
+
+// severityFlag adds --severity, by default warning.
+func severityFlag(cmd *cobra.Command, least *config.Severity) {
+	choices := []string{"note", "warning", "error"}
+	parse := func(text string) (config.Severity, error) {
+		name, err := oneOf(choices)(text)
+		if err != nil {
+			return 0, err
+		}
+		return config.ParseSeverity(name)
+	}
+	*least = config.Warning
+	cmd.Flags().Var(&parsedValue[config.Severity]{least, parse, least.String()}, "severity", "least `LEVEL` to show: "+wording.Or(choices))
+	complete(cmd, "severity", choices)
 }
 
 func oneOf(choices []string) func(string) (string, error) {

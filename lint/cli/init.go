@@ -26,8 +26,7 @@ func (a *app) initCommand() *cobra.Command {
 		Example: "  tombcheck init\n  tombcheck init --dry-run",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	flags := a.addProjectFlags(cmd)
-	cmd.Flag("config").Hidden, cmd.Flag("stdin-filename").Hidden = true, true
+	flags := a.addSQLFlags(cmd)
 	dryRun := cmd.Flags().Bool("dry-run", false, "print the file as it would be if there were none, and write nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p, err := flags.openUnconfigured(cmd.Context(), args)
@@ -67,8 +66,6 @@ func (p *projectFlags) openUnconfigured(ctx context.Context, args []string) (*pr
 	switch {
 	case err != nil:
 		return nil, err
-	case p.config != "":
-		return nil, errors.New("init takes no --config: use --dry-run, and save its output where you like")
 	case !workspace.IsDir(paths[0]):
 		return nil, fmt.Errorf("%s is not a folder", args[0])
 	}

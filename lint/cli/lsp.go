@@ -9,14 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/lsp"
-	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/lint"
-	"github.com/tombcheck/tombcheck/lint/config"
 )
 
 func (a *app) lspCommand() *cobra.Command {
 	// The server shows what a check with these flags would.
-	c := &check{app: a, least: config.Warning}
+	c := &check{app: a}
 	cmd := &cobra.Command{
 		Use:   "lsp",
 		Short: "Run the language server, for editors",
@@ -36,13 +34,11 @@ func (a *app) lspCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.Bool("stdio", true, "use standard input and output, the only transport")
-	severities := []string{"note", "warning", "error"}
-	flags.Var(&parsedValue[config.Severity]{&c.least, parseLeast(severities), "warning"}, "severity", "least `LEVEL` to show: "+wording.Or(severities))
-	complete(cmd, "severity", severities)
+	severityFlag(cmd, &c.least)
 	flags.StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` lists")
-	c.projects = a.addProjectFlags(cmd)
+	c.projects = a.addSQLFlags(cmd)
+	c.projects.addConfig()
 	c.projects.addPreset()
-	flags.Lookup("stdin-filename").Hidden = true
 	return cmd
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// projectFlags say how to read a project. Every command that reads one has them.
+// projectFlags say how to read a project. A command adds those that it obeys.
 type projectFlags struct {
 	app *app
 	cmd *cobra.Command
@@ -31,27 +31,32 @@ type projectFlags struct {
 	stdinName string
 }
 
+// addProjectFlags adds the flags of a command that takes paths.
 func (a *app) addProjectFlags(cmd *cobra.Command) *projectFlags {
+	p := a.addSQLFlags(cmd)
+	p.addConfig()
+	cmd.Flags().StringVar(&p.stdinName, "stdin-filename", "", "treat standard input as the file at `PATH`")
+	return p
+}
+
+// addSQLFlags adds only the flags that say how to render and parse SQL.
+func (a *app) addSQLFlags(cmd *cobra.Command) *projectFlags {
 	p := &projectFlags{app: a, cmd: cmd}
 	var dialects []string
 	for _, d := range ast.Dialects() {
 		dialects = append(dialects, d.String())
 	}
-	parsers := []string{"auto", "native", "pg_query", "vitess"}
-	for _, parser := range a.Parsers {
-		if !slices.Contains(parsers, parser.Name()) {
-			parsers = append(parsers, parser.Name())
-		}
-	}
 	flags := cmd.Flags()
-	flags.StringVar(&p.config, "config", "", "read the settings from `FILE`, not from "+config.FileName)
 	flags.Var(&parsedValue[ast.Dialect]{value: &p.dialect, parse: ast.ParseDialect}, "dialect", "`NAME` of the SQL dialect, such as snowflake (default: detected)")
 	complete(cmd, "dialect", dialects)
-	choiceFlag(cmd, &p.parser, "parser", "`NAME` of the SQL parser", parsers...)
+	a.addParserFlag(cmd, &p.parser)
 	flags.Var(&parsedValue[map[string]any]{value: &p.vars, parse: parseVars}, "vars", "dbt variables as `YAML`, such as '{region: eu}'")
 	flags.StringVar(&p.target, "target", "", "`NAME` of the dbt target")
-	flags.StringVar(&p.stdinName, "stdin-filename", "", "treat standard input as the file at `PATH`")
 	return p
+}
+
+func (p *projectFlags) addConfig() {
+	p.cmd.Flags().StringVar(&p.config, "config", "", "read the settings from `FILE`, not from "+config.FileName)
 }
 
 // addPreset adds --preset, for a command that runs the rules.
@@ -113,13 +118,9 @@ func (p *projectFlags) configure(root workspace.Root) (settings *config.Config, 
 func (p *projectFlags) options(settings *config.Config) (lint.Options, error) {
 	options := lint.Options{Rules: p.app.Rules, Config: settings, Vars: p.vars, Target: p.target}
 	switch i := slices.IndexFunc(p.app.Parsers, func(parser ast.Parser) bool { return parser.Name() == p.parser }); {
-	case p.parser == "auto":
+	case p.parser == autoParser:
 		options.Fallbacks = p.app.Parsers
-	case p.parser == "native":
-	case i < 0 && p.parser == "pg_query":
-		return options, errors.New("the pg_query parser is absent from this build, as it needs cgo: use --parser native")
-	case i < 0:
-		return options, fmt.Errorf("the %s parser is absent from this build: use --parser native", p.parser)
+	case p.parser == nativeParser:
 	case settings.Dialect != ast.Generic && !p.app.Parsers[i].Supports(settings.Dialect):
 		return options, fmt.Errorf("the %s parser does not read the %s dialect: use --parser native", p.parser, settings.Dialect)
 	default:

@@ -18,12 +18,8 @@ func (a *app) versionCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			parsers := []string{"native"}
-			for _, parser := range a.Parsers {
-				parsers = append(parsers, parser.Name())
-			}
 			return a.print(func(w io.Writer, _ terminal.Palette) error {
-				_, err := fmt.Fprintf(w, "tombcheck %s\nparsers: %s\n", a.Version, strings.Join(parsers, ", "))
+				_, err := fmt.Fprintf(w, "tombcheck %s\nparsers: %s\n", a.Version, strings.Join(a.parserNames(), ", "))
 				return err
 			})
 		},
