@@ -15,10 +15,13 @@ func WriteFile(path string, data []byte) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		if target, ok := linkTarget(path); ok { // a loop of links gives another error
+			return WriteFile(target, data)
+		}
 		return Cause(replace(path, data, nil))
 	case err != nil:
 		return Cause(err)
-	case !old.Mode().IsRegular(): // such as /dev/stdout, which cannot be replaced
+	case !old.Mode().IsRegular(): // such as a pipe or /dev/null, which cannot be replaced
 		return Cause(os.WriteFile(path, data, 0o666))
 	case old.Mode()&0o200 == 0:
 		return errors.New("the file is read-only")
@@ -30,8 +33,19 @@ func WriteFile(path string, data []byte) error {
 	return Cause(err)
 }
 
+// linkTarget returns the path that a link holds. It is not cleaned, which would
+// cancel ".." against a link to a folder.
+func linkTarget(link string) (string, bool) {
+	target, err := os.Readlink(link)
+	if dir, _ := filepath.Split(link); !filepath.IsAbs(target) {
+		target = dir + target
+	}
+	return target, err == nil
+}
+
 func replace(path string, data []byte, old fs.FileInfo) error {
-	name := filepath.Join(filepath.Dir(path), ".tombcheck-"+rand.Text()+".tmp")
+	dir, _ := filepath.Split(path)
+	name := dir + ".tombcheck-" + rand.Text() + ".tmp"
 	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

@@ -13,16 +13,20 @@ func TestWriteFile(t *testing.T) {
 	must(t, os.Chmod(root.Abs("real"), 0o750))
 	must(t, os.Chmod(root.Abs("locked"), 0o444))
 	must(t, os.Symlink("real", root.Abs("link")))
+	must(t, os.Symlink("absent", root.Abs("dangling")))
+	must(t, os.Symlink("loop", root.Abs("loop")))
 
 	must(t, WriteFile(root.Abs("link"), []byte("new")))
 	must(t, WriteFile(root.Abs("fresh"), []byte("new")))
-	for _, name := range []string{"locked", "no/folder", "."} {
+	must(t, WriteFile(root.Abs("dangling"), []byte("new")))
+	for _, name := range []string{"locked", "loop", "no/folder", "."} {
 		if WriteFile(root.Abs(name), []byte("new")) == nil {
 			t.Errorf("wrote %s", name)
 		}
 	}
+	must(t, os.Remove(root.Abs("loop")))
 
-	want := map[string]string{"real": "new", "link": "new", "fresh": "new", "locked": "old"}
+	want := map[string]string{"absent": "new", "dangling": "new", "real": "new", "link": "new", "fresh": "new", "locked": "old"}
 	if got := contents(t, root.FS()); !maps.Equal(got, want) {
 		t.Errorf("files: %v", got)
 	}

@@ -120,7 +120,7 @@ func (o *outputFlags) writeTests(tests []audit.Test) error {
 		return fmt.Errorf("cannot make the folder %s: %w", o.file, workspace.Cause(err))
 	}
 	for _, test := range tests {
-		if err := writeFile(filepath.Join(o.file, test.File), []byte(test.SQL)); err != nil {
+		if err := o.app.writeFile(filepath.Join(o.file, test.File), []byte(test.SQL)); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,7 @@ func (c *check) openBaseline(p *project) (*baselineFile, error) {
 		return nil, nil
 	}
 	if c.baselines[path] == nil {
-		entries, err := readBaseline(path, c.writeTo != "")
+		entries, err := c.readBaseline(path)
 		if err != nil {
 			return nil, fmt.Errorf("baseline %s: %w", c.display(path), err)
 		}
@@ -47,9 +47,10 @@ func (c *check) openBaseline(p *project) (*baselineFile, error) {
 
 // readBaseline reads a baseline. One that is about to be renewed may be absent or
 // damaged, but it may not be some other file.
-func readBaseline(path string, renewing bool) (baseline.Baseline, error) {
+func (c *check) readBaseline(path string) (baseline.Baseline, error) {
+	renewing := c.writeTo != ""
 	switch info, err := os.Stat(path); {
-	case renewing && (err != nil || !info.Mode().IsRegular()):
+	case renewing && (err != nil || !info.Mode().IsRegular() || c.streamAt(path) != nil):
 		return baseline.Baseline{}, nil //nolint:nilerr // the write reports what is wrong
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, errors.New("no such file: create it with --write-baseline")
@@ -103,7 +104,7 @@ func (c *check) settleBaselines() error {
 		}
 		maps.DeleteFunc(file.entries, func(e baseline.Entry, _ bool) bool { return file.covered[e] })
 		maps.Copy(file.entries, file.found)
-		if err := writeFile(c.writeTo, file.entries.Format()); err != nil {
+		if err := c.writeFile(c.writeTo, file.entries.Format()); err != nil {
 			return err
 		}
 		c.notice("wrote %s to %s", wording.Count(len(file.entries), "finding"), c.writeTo)

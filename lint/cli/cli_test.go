@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -114,6 +116,33 @@ func TestInterruptWhileWaitingForInput(t *testing.T) {
 	}()
 	if code, stderr := run(ctx, t, Command{Stdin: input}, "-"); code != exitInterrupted || stderr != "tombcheck: interrupted\n" {
 		t.Errorf("exit %d: %s", code, stderr)
+	}
+}
+
+func TestOutputToARedirectedStream(t *testing.T) {
+	for _, tc := range []struct {
+		args, want string
+		stderr     bool
+	}{
+		{"--format json - --output", "{", false},
+		{"--format json - --output", "{", true},
+		{"- --write-baseline", "# tombcheck baseline", false},
+	} {
+		t.Chdir(t.TempDir())
+		log, err := os.Create("ci.log")
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprintln(log, "earlier")
+		c := Command{Stdin: strings.NewReader("select 1"), Stdout: log, Stderr: io.Discard}
+		if tc.stderr {
+			c.Stdout, c.Stderr = c.Stderr, c.Stdout
+		}
+		code := c.Run(t.Context(), strings.Fields("--dialect mysql "+tc.args+" ci.log"))
+		log.Close()
+		if got, _ := os.ReadFile(log.Name()); code != exitPassed || !strings.HasPrefix(string(got), "earlier\n"+tc.want) {
+			t.Errorf("%+v: exit %d, and the log is %q", tc, code, got)
+		}
 	}
 }
 

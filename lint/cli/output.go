@@ -33,7 +33,10 @@ func (a *app) addOutputFlags(cmd *cobra.Command, formats ...string) *outputFlags
 	return o
 }
 
-func (o *outputFlags) toFile() bool { return o.file != "" && o.file != "-" }
+// toFile reports whether the result goes somewhere other than standard output.
+func (o *outputFlags) toFile() bool {
+	return o.file != "" && o.file != "-" && !isAt(o.app.Stdout, o.file)
+}
 
 // A writeFunc writes a result, in colour if the palette says so.
 type writeFunc func(io.Writer, terminal.Palette) error
@@ -47,14 +50,41 @@ func (o *outputFlags) write(result writeFunc) error {
 	if err := result(&data, false); err != nil {
 		return err
 	}
-	return writeFile(o.file, data.Bytes())
+	return o.app.writeFile(o.file, data.Bytes())
 }
 
-func writeFile(path string, data []byte) error {
-	if err := workspace.WriteFile(path, data); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+func (a *app) writeFile(path string, data []byte) (err error) {
+	if stream := a.streamAt(path); stream != nil {
+		_, err = stream.Write(data)
+	} else {
+		err = workspace.WriteFile(path, data)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, workspace.Cause(err))
 	}
 	return nil
+}
+
+// streamAt returns the output stream that a path such as /dev/stderr leads to, or
+// nil. To replace that file would lose the log that the stream is appended to.
+func (a *app) streamAt(path string) io.Writer {
+	for _, stream := range []io.Writer{a.Stdout, a.Stderr, os.Stdout, os.Stderr} {
+		if isAt(stream, path) {
+			return stream
+		}
+	}
+	return nil
+}
+
+// isAt reports whether a stream is the file at a path.
+func isAt(stream io.Writer, path string) bool {
+	f, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	open, errOpen := f.Stat()
+	named, errNamed := os.Stat(path)
+	return errOpen == nil && errNamed == nil && os.SameFile(open, named)
 }
 
 // print sends a result to standard output. The function writes to memory, so it
