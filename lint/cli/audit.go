@@ -1,20 +1,17 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tombcheck/tombcheck/internal/audit"
-	"github.com/tombcheck/tombcheck/internal/ordered"
 	"github.com/tombcheck/tombcheck/internal/terminal"
 	"github.com/tombcheck/tombcheck/internal/wording"
 	"github.com/tombcheck/tombcheck/internal/workspace"
@@ -47,7 +44,11 @@ func (a *app) auditCommand() *cobra.Command {
 				return err
 			}
 			all.Add(result.Project, p.deleteMap(result), p.chooses)
-			dbtDirs = append(dbtDirs, p.dbtProjects(result.Project)...)
+			dirs, err := p.dbtProjects(cmd.Context(), result.Project)
+			if err != nil {
+				return err
+			}
+			dbtDirs = append(dbtDirs, dirs...)
 			if unread := result.Coverage.Partial + result.Coverage.Failed; unread > 0 {
 				a.notice("%s could not be read in full, so checks may be missing: see tombcheck --show-gaps", wording.Count(unread, "file"))
 			}
@@ -69,28 +70,22 @@ func (a *app) auditCommand() *cobra.Command {
 	return cmd
 }
 
-// dbtProjects returns the folders of the dbt projects that the user asked about. A
-// package counts as part of the project that holds it.
-func (p *project) dbtProjects(found *facts.Project) []string {
+// dbtProjects returns the folders of the dbt projects that the user asked about.
+func (p *project) dbtProjects(ctx context.Context, found *facts.Project) ([]string, error) {
+	folderOf, err := p.dbtFolders(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var dirs []string
 	for _, r := range found.Relations {
 		if file := r.Location.Path(); r.Location.IsValid() && p.chooses(file) && (r.Source != nil || r.Build.Materialized != "") {
-			dirs = append(dirs, path.Dir(file))
-		}
-	}
-	var projects []string
-	for _, dir := range ordered.Distinct(dirs) {
-		parts := strings.Split(dir, "/")
-		for i := range len(parts) + 1 {
-			outer := path.Join(parts[:i]...)
-			if _, err := fs.Stat(p.fsys, path.Join(outer, "dbt_project.yml")); err == nil {
-				projects = append(projects, p.display(outer))
-				break
+			if dir, ok := folderOf(file); ok {
+				dirs = append(dirs, p.display(dir))
 			}
 		}
 	}
-	slices.Sort(projects)
-	return slices.Compact(projects)
+	slices.Sort(dirs)
+	return slices.Compact(dirs), nil
 }
 
 func plainText(text string) writeFunc {

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"io"
-	"io/fs"
 	"path"
 	"time"
 
@@ -60,9 +59,13 @@ func (a *app) eraseCommand() *cobra.Command {
 			file := &facts.File{Path: path.Join(workspace.Rel(p.Dir, nested.Dir), config.FileName)}
 			gaps = append(gaps, facts.Gap{Location: facts.Location{File: file}, Reason: "this folder is a root of its own, and needs its own plan"})
 		}
+		dbtFolder, err := p.dbtFolders(cmd.Context())
+		if err != nil {
+			return err
+		}
 		plan, err := erase.New(erase.Project{
 			Project: result.Project, Gaps: gaps, Dialect: p.Config.Dialect,
-			Covers: p.Covers, Rename: memoize(p.display), DbtFolder: p.dbtFolder,
+			Covers: p.Covers, Rename: memoize(p.display), DbtFolder: dbtFolder,
 		}, request)
 		if err != nil {
 			return err
@@ -85,16 +88,4 @@ func parseDate(text string) (string, error) {
 		return "", errors.New("write a date as YYYY-MM-DD")
 	}
 	return text, nil
-}
-
-// dbtFolder returns the folder of the dbt project that a file is in. A model of an
-// installed package is run from the project around it.
-func (p *project) dbtFolder(file string) (string, bool) {
-	for dir := file; dir != "."; {
-		dir = path.Dir(dir)
-		if _, err := fs.Stat(p.fsys, path.Join(dir, "dbt_project.yml")); err == nil && path.Base(path.Dir(dir)) != "dbt_packages" {
-			return dir, true
-		}
-	}
-	return "", false
 }

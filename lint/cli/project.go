@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
+	"github.com/tombcheck/tombcheck/internal/dbt"
+	"github.com/tombcheck/tombcheck/internal/source"
+	"github.com/tombcheck/tombcheck/internal/walk"
 	"github.com/tombcheck/tombcheck/internal/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 )
@@ -49,3 +53,21 @@ func (p *project) notices(notices []string) {
 
 // display turns a name in the project into a path from the working directory.
 func (p *project) display(name string) string { return p.app.display(p.Abs(name)) }
+
+// dbtFolders returns a function that gives the folder from which dbt builds a file.
+// For a file of a package, that is the folder of the project that uses it.
+func (p *project) dbtFolders(ctx context.Context) (func(file string) (string, bool), error) {
+	listing, err := walk.List(ctx, p.fsys, p.Paths)
+	if err != nil {
+		return nil, err
+	}
+	projects := dbt.Find(&source.Tree{FS: p.fsys}, listing.Files)
+	return func(file string) (string, bool) {
+		for _, candidate := range slices.Backward(projects) { // an inner project first
+			if candidate.Claims(file) {
+				return candidate.Dir, true
+			}
+		}
+		return "", false
+	}, nil
+}
