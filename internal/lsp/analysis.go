@@ -111,6 +111,11 @@ func analyse(ctx context.Context, p Project, documents map[string]*document) *an
 	a.reads = newReadLog(a.overlay(documents))
 	options := p.Options
 	options.Recheckable = true
+	// An open folder that has been deleted must not stop the others of its root.
+	options.Paths = slices.DeleteFunc(slices.Clone(options.Paths), func(name string) bool {
+		_, err := fs.Stat(a.reads, name)
+		return err != nil
+	})
 	if a.result, a.err = lint.Run(ctx, a.reads, options); a.err == nil {
 		a.files = a.byFile(a.result)
 		a.deleteMap = sync.OnceValue(func() []*deletemap.Table { return deletemap.Build(a.result.Project, deletemap.Options{}) })

@@ -70,3 +70,15 @@ func TestAnEditCancelsAllButTheFirstAnalysis(t *testing.T) {
 		t.Errorf("after a cancelled round, the next has %+v", r)
 	}
 }
+
+func TestDeletedFolderIsNoError(t *testing.T) {
+	paths := []string{"gone"}
+	a := analyse(t.Context(), Project{
+		Scope:   &workspace.Scope{Root: workspace.Root{Dir: t.TempDir()}, Paths: paths},
+		Options: lint.Options{Paths: paths},
+		Shown:   func(r *lint.Result) []lint.Finding { return r.Findings },
+	}, nil)
+	if a.err != nil {
+		t.Error(a.err)
+	}
+}
