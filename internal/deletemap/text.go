@@ -107,7 +107,7 @@ func (p *page) holders(all []Holder) {
 func names(holders []Holder) string {
 	list := make([]string, len(holders))
 	for i, h := range holders {
-		list[i] = cmp.Or(h.Name, h.Place.String())
+		list[i] = cmp.Or(h.Name, h.String())
 	}
 	return wording.FirstNames(ordered.Distinct(list), namesShown)
 }

@@ -117,9 +117,10 @@ func inSQLXBlock(text string) bool {
 	}
 	depth := 0
 	for _, c := range text[blocks[len(blocks)-1][0]:] {
-		if c == '{' {
+		switch c {
+		case '{':
 			depth++
-		} else if c == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return false
 			}
