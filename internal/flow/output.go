@@ -5,15 +5,20 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/ordered"
-	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
 // finish turns the traces at the query's output into flows, and keeps those that
 // its target's readers need.
 func (q *query) finish(traces []trace) {
-	purged := q.applyHooks(traces)
-	var rescreened, kept []*facts.Marker
+	// Another branch of a union can bring the deletes that one branch filters out.
+	var delivered, rescreened, kept []*facts.Marker
+	for _, t := range traces {
+		if t.role == facts.Drives && t.states().Has(facts.Deleted) {
+			delivered = append(delivered, t.marker.Marker)
+		}
+	}
+	mended := q.applyHooks(traces)
 	for _, t := range traces {
 		if fate := q.fate(t); t.role == facts.Drives && (fate == facts.Carried || fate == facts.Decided) {
 			kept = append(kept, t.marker.Marker)
@@ -35,7 +40,7 @@ func (q *query) finish(traces []trace) {
 		t.settled = t.settled || slices.Contains(rescreened, t.marker.Marker) ||
 			t.role != facts.Drives && len(t.carriers) == 0 && slices.Contains(kept, t.marker.Marker)
 		flow := q.flow(t)
-		flow.Stranded = !purged.own[i] && !purged.blindly && q.strands(t)
+		flow.Stranded = q.strands(t) && !mended[i] && (t.role != facts.Drives || !slices.Contains(delivered, t.marker.Marker))
 		q.Flows = append(q.Flows, flow)
 		q.passOn(t, flow)
 	}
@@ -116,41 +121,6 @@ func (q *query) passOn(t trace, flow *facts.Flow) {
 	t.tested, t.counted, t.latest = false, false, nil
 	t.entry = &entry{read: t.entry.read, from: t.entry.from}
 	q.passedOn = append(q.passedOn, t)
-}
-
-// A purge says what a model's hooks delete.
-type purge struct {
-	// own marks the traces whose deleted rows a hook removes by their marker.
-	own []bool
-	// blindly is set if a hook deletes rows by some other condition.
-	blindly bool
-}
-
-// applyHooks applies the DELETEs that run after a model to the traces in it.
-func (q *query) applyHooks(traces []trace) purge {
-	s := q.stmt
-	p := purge{own: make([]bool, len(traces)), blindly: s.Deletes || s.UnreadHook || slices.ContainsFunc(s.PreHooks, deletes)}
-	for _, hook := range s.PostHooks {
-		sel, ok := hook.Rel.(*plan.Select)
-		if !ok || !deletes(hook) {
-			continue
-		}
-		inHook := *q
-		inHook.stmt = hook
-		b, byMarker := &block{query: &inHook, sel: sel}, false
-		for i := range traces {
-			v := &view{trace: traces[i], block: b, source: sel.Ranges[0]}
-			test := v.judge(sel.Where, facts.Hook)
-			if test == nil {
-				continue
-			}
-			byMarker, p.own[i] = true, p.own[i] || v.holdsGone()
-			v.drop(test, func(c int) bool { return len(sel.Ranges) == 1 && !v.eval(c, sel.Where).MayFail() })
-			traces[i] = v.trace
-		}
-		p.blindly = p.blindly || !byMarker
-	}
-	return p
 }
 
 // strands reports whether the query merges a trace's rows into an incremental

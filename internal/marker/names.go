@@ -23,6 +23,12 @@ func applicationForm(column string) (form, bool) {
 	return flag, strings.HasPrefix(column, "is_") && strings.HasSuffix(column, "_deleted") && !slices.Contains(words(column), "not")
 }
 
+// IsName reports whether a loader or an application gives a column's name to a marker.
+func IsName(column string) bool {
+	_, ok := applicationForm(column)
+	return ok || slices.ContainsFunc(writers, func(w writer) bool { return w.column == column })
+}
+
 // words splits a name at everything but letters and digits.
 func words(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
