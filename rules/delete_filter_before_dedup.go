@@ -10,6 +10,7 @@ func deleteFilterBeforeDedup() *lint.Rule {
 	return &lint.Rule{
 		Name:     "delete-filter-before-dedup",
 		Severity: config.Error,
+		YieldsTo: []string{"wrong-delete-test"},
 		Run: func(pass *lint.Pass) {
 			starved := map[*facts.Test]*facts.Pick{}
 			for _, q := range pass.Project.Queries {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -31,6 +33,9 @@ func describeMisreading(test *facts.Test) (lint.Finding, bool) {
 		f.Message, f.Label = "this counts live rows as deleted when "+column+" is NULL", "the fallback is the value of a deleted row"
 	case facts.NeverMatches:
 		f.Message, f.Label = column+" is never NULL in "+test.Marker.Table.Name+", so no row passes this test", "false for every row"
+	case facts.Misspelt:
+		f.Message, f.Label = column+" never has the value that this test names", "the same answer for every row"
+		f.Help = "its values are '" + strings.Join(test.Marker.Values, "', '") + "'"
 	default:
 		return f, false
 	}

@@ -165,7 +165,7 @@ func (v *view) project() trace {
 			continue
 		}
 		c := carrier{name: item.Name, values: make([]logic.Value, t.cases())}
-		c.blamed = v.isBlamed(item.Expr)
+		c.stored, c.blamed = v.isStored(item.Expr), v.isBlamed(item.Expr)
 		c.blamed = v.judgeConditionals(item.Expr, false) || c.blamed
 		for i := range c.values {
 			c.values[i] = v.output(i, item.Expr)

@@ -229,12 +229,18 @@ func (v *view) judgeCase(e *plan.Expr, aggregated bool) (results []*plan.Expr) {
 		if tells && (test.Misreading == facts.NullTestOfFlag || test.Misreading == facts.NeverMatches) {
 			test.Misreading = facts.ReadsRight
 		}
+		if test.Misreading == facts.Misspelt && slices.ContainsFunc(tests, func(t *facts.Test) bool { return t.Misreading == facts.ReadsRight }) {
+			test.Misreading = facts.ReadsRight
+		}
 	}
 	return results
 }
 
 // misreading returns the part of a condition that gets the marker's type or values wrong.
 func (v *view) misreading(atoms []*plan.Expr, passes facts.States) (*plan.Expr, facts.Misreading) {
+	if atom := v.misspelling(atoms); atom != nil {
+		return atom, facts.Misspelt
+	}
 	live, dead := v.first(facts.Live), v.first(gone)
 	tells := slices.ContainsFunc(atoms, func(atom *plan.Expr) bool {
 		verdict := v.alone(live, atom).Truth()

@@ -41,7 +41,7 @@ func (v *view) rewrite(atom *plan.Expr, misreading facts.Misreading) string {
 		return is(asksTrue == negated)
 	case facts.NullAsDeleted:
 		return v.replaceFallback(atom, uncast(operand))
-	case facts.NeverMatches:
+	case facts.NeverMatches, facts.Misspelt:
 		return ""
 	}
 

@@ -75,6 +75,8 @@ type carrier struct {
 	// blamed is set if a faulty test computed it. That test is reported, and the
 	// tests of its result are not.
 	blamed bool
+	// stored is set if it is the marker's column as its writer stores it, under any name.
+	stored bool
 }
 
 // start returns the trace of a marker in its own table.
@@ -86,7 +88,7 @@ func start(m *marker.Marker) trace {
 			values[c] = mc.Values[i]
 		}
 		values[len(m.Cases)] = logic.Null()
-		t.carriers = append(t.carriers, carrier{name: name, values: values})
+		t.carriers = append(t.carriers, carrier{name: name, values: values, stored: i == 0})
 	}
 	return t
 }

@@ -301,7 +301,11 @@ func (s *search) add(w writer, p proof) {
 	if declared.NotNull {
 		w.null = facts.NeverNull
 	}
-	s.insert(marked(w, class, liveAt, p))
+	m := marked(w, class, liveAt, p)
+	if _, sure := s.companionOf(w); w.namesake && !sure {
+		m.AnyCase = true
+	}
+	s.insert(m)
 }
 
 func marked(w writer, class logic.Class, liveAt string, p proof) *Marker {

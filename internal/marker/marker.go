@@ -23,6 +23,8 @@ type Marker struct {
 	Flag bool
 	// Class is the type of its column, if that is known.
 	Class logic.Class
+	// AnyCase is set if the letter case of its Values is in doubt.
+	AnyCase bool
 	// Template is Live with [QualifierMark] before each column.
 	Template string
 }
@@ -50,7 +52,7 @@ func build(w writer, class logic.Class, liveAt string) *Marker {
 	m := &Marker{
 		Marker: &facts.Marker{
 			Column: w.column, Writer: w.name, Deletes: w.deletes, Null: w.null,
-			Versions: w.deletes == facts.HistoryDeletes,
+			Versions: w.deletes == facts.HistoryDeletes, Values: w.values(class),
 		},
 		Columns: slices.Concat([]string{w.column}, w.validity),
 		Field:   w.field,

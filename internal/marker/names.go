@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tombcheck/tombcheck/internal/logic"
 )
 
 // applicationForm returns the form that a column's name suggests, if it is a
@@ -54,6 +56,17 @@ func Loaders() []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// values returns the strings that a writer's column is sure to hold in the given type.
+func (w *writer) values(class logic.Class) []string {
+	switch {
+	case class != logic.UnknownType && class != logic.TextType:
+		return nil
+	case w.needsCompanion && len(w.companions) > 0:
+		return nil // a hand-made audit table can have the same columns, and its own codes
+	}
+	return slices.Concat(w.spelt, w.live, w.deleted, w.old)
 }
 
 func (w *writer) hasCompanion(column string) bool {

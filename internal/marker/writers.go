@@ -35,6 +35,10 @@ type writer struct {
 	validity []string
 	// needsCompanion is set if the column's name alone is too common to prove it.
 	needsCompanion bool
+	// spelt are the strings that stand for false and true, where a flag is not a boolean.
+	spelt []string
+	// namesake is set if another tool writes the same column with its codes in capitals.
+	namesake bool
 	// source is where the entry was checked.
 	source string
 }
@@ -74,6 +78,7 @@ var writers = []writer{
 		// A string from most connectors and a boolean from some; a flag stands for both.
 		name: "Debezium", loaders: []string{"debezium"}, column: "__deleted", null: facts.NeverNull, deletes: facts.LogDeletes,
 		companions: []string{"__source_ts_ms", "__ts_ms", "__lsn", "__op"},
+		spelt:      []string{"false", "true"},
 		source:     "debezium/debezium, event-flattening.adoc",
 	},
 	{
@@ -103,7 +108,7 @@ var writers = []writer{
 	{
 		name: "PeerDB", loaders: []string{"peerdb"}, column: "_peerdb_is_deleted", null: facts.SometimesNull, deletes: facts.LogDeletes,
 		companions: []string{"_peerdb_synced_at", "_peerdb_version"},
-		source:     "PeerDB-io/peerdb#1647",
+		source:     "not a vendor's document: a report of NULLs in older Snowflake loads",
 	},
 	{
 		name: "Estuary", loaders: []string{"estuary"}, column: "_meta/op", form: codes,
@@ -148,6 +153,7 @@ var writers = []writer{
 		live: []string{"insert", "update_postimage"}, deleted: []string{"delete"}, old: []string{"update_preimage"},
 		null: facts.NeverNull, deletes: facts.LogDeletes,
 		companions: []string{"_commit_version", "_commit_timestamp"},
+		namesake:   true, // Iceberg's changelog views
 		source:     "delta-io/delta, delta-change-data-feed.mdx",
 	},
 	snapshotVersions,

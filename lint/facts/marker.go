@@ -54,6 +54,8 @@ type Marker struct {
 	Null     Nullability
 	// Live is a null-safe SQL condition that holds for the table's live rows.
 	Live string
+	// Values are the strings that its writer is documented to put in it, if it holds strings.
+	Values []string
 
 	Proof Proof
 	// Evidence is where the proof is, and Reason says what it is, as in
@@ -139,7 +141,8 @@ const (
 	TimeAsFlag                // uses a time as a truth value
 	EqualsNull                // compares with NULL, which is never true
 	NullAsDeleted             // replaces NULL with the value of a deleted row
-	NeverMatches              // asks for a value that the marker never has
+	NeverMatches              // asks for NULL, which the marker never is
+	Misspelt                  // compares with a string that is not quite one of the marker's values
 )
 
 // A Test is a whole condition that depends on a marker.
