@@ -31,6 +31,12 @@ func describeNullUnsafe(test *facts.Test) (lint.Finding, bool) {
 		Fix: fix("Treat NULL as live", !test.Optional, test.Replace),
 	}
 	switch {
+	case test.DropsNull.Has(facts.Live):
+		f.Message = fmt.Sprintf("no live row of %s passes this test", m.Table.Name)
+		f.Evidence = []lint.Step{{Message: "the flag is computed from " + m.Column + ", and is NULL on every live row"}}
+		if test.Rewrite == "" {
+			f.Help = "give the flag a value on live rows too, as an ELSE does"
+		}
 	case m.Null == facts.SometimesNull && test.DropsNull.Has(facts.LiveNull):
 		f.Evidence = []lint.Step{{Message: m.Writer + " can leave " + m.Column + " NULL on live rows"}}
 	case test.DropsNull.Has(facts.Padded):

@@ -25,6 +25,11 @@ func (v *view) judge(cond *plan.Expr, clause facts.Clause) *facts.Test {
 		v.blame(test, atom)
 		return test
 	}
+	if atom, set := v.dropsLive(cond, atoms); atom != nil {
+		test.DropsNull = facts.Live
+		set.blame(test, atom)
+		return test
+	}
 	var culprit *plan.Expr
 	if culprit, test.DropsNull = v.dropsNull(cond, clause); culprit != nil {
 		v.blame(test, culprit)
@@ -70,55 +75,6 @@ func (v *view) blame(test *facts.Test, atom *plan.Expr) {
 	if at, ok := sql.Editable(atom.Span); ok && test.Rewrite != "" {
 		test.Replace = []facts.Edit{{Location: at, NewText: test.Rewrite}}
 	}
-}
-
-// dropsNull returns the part of a condition that treats a NULL flag differently from
-// a live one, and the states in which the flag is NULL.
-func (v *view) dropsNull(cond *plan.Expr, clause facts.Clause) (culprit *plan.Expr, states facts.States) {
-	if v.marker.Versions {
-		return nil, 0
-	}
-	for c := range v.cases() {
-		state := v.stateOf(c)
-		switch {
-		case v.alive&(1<<c) == 0 || !state.Has(facts.LiveNull|facts.Padded):
-			continue
-		case state == facts.Padded:
-			// Padding from this select's own join is another fault, and a join or a
-			// CASE that passes over unmatched rows is no fault at all.
-			filters := clause != facts.On && clause != facts.Conditional && clause != facts.Hook
-			if !filters || v.optionalIn != nil || v.alone(c, cond).MayHold() || v.needsMatchAnyway(cond) {
-				continue
-			}
-		}
-		var part *plan.Expr
-		for live := range v.cases() {
-			if v.stateOf(live) != facts.Live {
-				continue
-			}
-			if part = v.separates(cond, true, live, c); part == nil {
-				break
-			}
-		}
-		if part != nil {
-			culprit, states = part, states|state
-		}
-	}
-	return culprit, states
-}
-
-// needsMatchAnyway reports whether another part of a condition drops the rows in which
-// an earlier outer join found nothing of the marker's table.
-func (v *view) needsMatchAnyway(cond *plan.Expr) bool {
-	unmatched := logic.Evaluator{Column: func(ref *plan.Expr) logic.Value {
-		origins := v.block.columnLineage(ref.Column).origins()
-		foreign := slices.ContainsFunc(origins, func(c *facts.Column) bool { return c.Relation != v.marker.Table })
-		if len(origins) > 0 && !foreign && slices.Contains(ref.Targets, v.source) {
-			return logic.Null()
-		}
-		return logic.Any()
-	}}
-	return slices.ContainsFunc(cond.Conjuncts(), func(c *plan.Expr) bool { return !v.touches(c) && !unmatched.Eval(c).MayHold() })
 }
 
 // leak returns the OR by which deleted rows get past a live test, where its
@@ -204,7 +160,7 @@ func (v *view) judgeConditionals(e *plan.Expr, aggregated bool) (faulty bool) {
 func (v *view) judgeCase(e *plan.Expr, aggregated bool) (results []*plan.Expr) {
 	live, null := v.first(facts.Live), v.first(facts.LiveNull)
 	// A CASE deals with NULL if some branch is for it, or if it makes no difference.
-	handled := false
+	handled, takesLive := false, false
 	if null >= 0 {
 		onLive, onNull := v.alone(live, e), v.alone(null, e)
 		converts := !aggregated && onNull.IsNull() && v.alone(v.first(gone), e).NotNull().IsSingle()
@@ -217,13 +173,18 @@ func (v *view) judgeCase(e *plan.Expr, aggregated bool) (results []*plan.Expr) {
 		} else if test := v.judge(arg, facts.Conditional); test != nil {
 			tests = append(tests, test)
 			handled = handled || test.Passes.Has(facts.LiveNull) && !test.Passes.Has(facts.Live|gone)
+			takesLive = takesLive || test.Passes.Has(facts.Live)
 		}
 	}
 	// A branch for NULL is no misreading if something else tells the states apart.
 	tells := len(tests) > 1 || slices.ContainsFunc(results, v.touches)
 	for i, test := range tests {
 		v.tested = true
-		if handled || slices.ContainsFunc(tests[:i], func(t *facts.Test) bool { return t.DropsNull != 0 }) {
+		if test.DropsNull == facts.Live {
+			if takesLive {
+				test.DropsNull = 0
+			}
+		} else if handled || slices.ContainsFunc(tests[:i], func(t *facts.Test) bool { return t.DropsNull != 0 }) {
 			test.DropsNull = 0
 		}
 		if tells && (test.Misreading == facts.NullTestOfFlag || test.Misreading == facts.NeverMatches) {

@@ -161,7 +161,8 @@ type Test struct {
 	// can hold, whether or not such rows still arrive.
 	Arrives, Passes States
 	// DropsNull is set if a live row is treated differently when its flag is NULL.
-	// It is LiveNull, or Padded if the NULL comes from an earlier outer join.
+	// It is LiveNull, Padded if the NULL comes from an earlier outer join, or Live
+	// if a query computed the flag and left it NULL on every live row.
 	DropsNull  States
 	Misreading Misreading
 	// Leak is the OR through which deleted rows pass a filter meant to stop them.
