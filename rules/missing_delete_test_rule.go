@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -43,11 +44,19 @@ func missingDeleteTest() *lint.Rule {
 
 // isPinned reports whether a test allows a column one value only.
 func isPinned(c *facts.Column) bool {
-	return slices.ContainsFunc(c.Tests, func(test facts.ColumnTest) bool {
+	return isAsserted(c) || slices.ContainsFunc(c.Tests, func(test facts.ColumnTest) bool {
 		if test.Name == "accepted_values" || strings.HasSuffix(test.Name, "in_set") {
 			return len(test.Values) == 1 && !isDeletedValue(c, test.Values[0])
 		}
 		return test.Name == "expression_is_true" || test.Name == "not_accepted_values" || strings.HasSuffix(test.Name, "to_be_null")
+	})
+}
+
+// isAsserted reports whether a test of the whole model names a column.
+func isAsserted(c *facts.Column) bool {
+	return c.Relation != nil && slices.ContainsFunc(c.Relation.Assertions, func(condition string) bool {
+		apart := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		return slices.Contains(strings.FieldsFunc(strings.ToLower(condition), apart), c.Name)
 	})
 }
 

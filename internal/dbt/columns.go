@@ -140,6 +140,9 @@ func (test dataTest) apply(t *unit.Table, column string) {
 		t.Columns = append(t.Columns, unit.Column{Name: column, Location: test.option("column_name").Location()})
 	}
 	values := cmp.Or(test.option("values"), test.option("value_set"), test.option("expression")).Strings()
+	if column == "" && test.name == "expression_is_true" {
+		t.Assertions = append(t.Assertions, values...)
+	}
 	for i := range t.Columns {
 		c := &t.Columns[i]
 		if strings.EqualFold(c.Name, column) || column == "" && test.mentions(c.Name) {

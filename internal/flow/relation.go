@@ -18,7 +18,7 @@ func (a *analysis) relation(t *plan.Table) *facts.Relation {
 		Kind: kindOf(t), Database: t.Database, Schema: t.Schema, Identifier: t.Identifier,
 		Name:     cmp.Or(t.Name, t.QualifiedName()),
 		Location: t.Location, DDL: t.DDL, Temporary: t.Temporary, Source: t.Source,
-		Build: t.Build(), Key: t.Key, Complete: t.Complete,
+		Build: t.Build(), Key: t.Key, Assertions: t.Assertions, Complete: t.Complete,
 	}
 	if t.Shape != nil {
 		r.Complete = len(t.Shape.Opens) == 0

@@ -115,6 +115,8 @@ type Table struct {
 	Complete bool
 	// Key is a key that tests declare unique.
 	Key []string
+	// Assertions are the conditions that tests of the whole table require of every row.
+	Assertions []string
 	// Settings and KeepDeleted come from meta.tombcheck.
 	Settings    config.Table
 	KeepDeleted bool

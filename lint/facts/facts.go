@@ -62,6 +62,8 @@ type Relation struct {
 	Build Build
 	// Key is its primary key, or a key that tests declare unique.
 	Key []string
+	// Assertions are the SQL conditions that tests of the whole relation require of every row.
+	Assertions []string
 
 	// Columns are those that it is known to have; all of them if Complete.
 	Columns  []*Column
