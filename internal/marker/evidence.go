@@ -38,7 +38,7 @@ func Find(t *plan.Table, settings config.Table, earlier []*facts.Marker) ([]*Mar
 	}
 	// A model's columns come from its query, and so do its markers, unless the
 	// user says otherwise.
-	if t.Shape == nil && t.Kind != unit.Built && t.Kind != unit.Snapshot && t.Kind != unit.Seed {
+	if t.Shape == nil && t.Kind != unit.Built && t.Kind != unit.Snapshot {
 		s.gather(earlier)
 	}
 	if err := s.configured(); err != nil {
@@ -85,6 +85,10 @@ func (s *search) gather(earlier []*facts.Marker) {
 		if s.columns[column].degree < facts.Proven && !t.Complete {
 			s.columns[column] = proof{degree: facts.Proven, reason: "a query named it in the earlier revision"}
 		}
+	}
+	// A seed is often an export, whose header has the column though no row is deleted.
+	if t.Kind == unit.Seed {
+		return
 	}
 	for _, c := range t.Columns {
 		s.columns[strings.ToLower(c.Name)] = proof{facts.Proven, c.Location, "it is declared here"}
