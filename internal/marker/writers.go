@@ -108,7 +108,7 @@ var writers = []writer{
 	{
 		name: "PeerDB", loaders: []string{"peerdb"}, column: "_peerdb_is_deleted", null: facts.SometimesNull, deletes: facts.LogDeletes,
 		companions: []string{"_peerdb_synced_at", "_peerdb_version"},
-		source:     "not a vendor's document: a report of NULLs in older Snowflake loads",
+		source:     "PeerDB-io/peerdb; older Snowflake loads left the flag NULL on live rows",
 	},
 	{
 		name: "Estuary", loaders: []string{"estuary"}, column: "_meta/op", form: codes,
