@@ -160,7 +160,7 @@ func (v *view) judgeConditionals(e *plan.Expr, aggregated bool) (faulty bool) {
 func (v *view) judgeCase(e *plan.Expr, aggregated bool) (results []*plan.Expr) {
 	live, null := v.first(facts.Live), v.first(facts.LiveNull)
 	// A CASE deals with NULL if some branch is for it, or if it makes no difference.
-	handled, takesLive := false, false
+	handled := false
 	if null >= 0 {
 		onLive, onNull := v.alone(live, e), v.alone(null, e)
 		converts := !aggregated && onNull.IsNull() && v.alone(v.first(gone), e).NotNull().IsSingle()
@@ -173,24 +173,23 @@ func (v *view) judgeCase(e *plan.Expr, aggregated bool) (results []*plan.Expr) {
 		} else if test := v.judge(arg, facts.Conditional); test != nil {
 			tests = append(tests, test)
 			handled = handled || test.Passes.Has(facts.LiveNull) && !test.Passes.Has(facts.Live|gone)
-			takesLive = takesLive || test.Passes.Has(facts.Live)
 		}
 	}
 	// A branch for NULL is no misreading if something else tells the states apart.
 	tells := len(tests) > 1 || slices.ContainsFunc(results, v.touches)
+	takesLive := slices.ContainsFunc(tests, func(t *facts.Test) bool { return t.Passes.Has(facts.Live) })
+	readsRight := slices.ContainsFunc(tests, func(t *facts.Test) bool { return t.Misreading == facts.ReadsRight })
 	for i, test := range tests {
 		v.tested = true
+		excused := handled
 		if test.DropsNull == facts.Live {
-			if takesLive {
-				test.DropsNull = 0
-			}
-		} else if handled || slices.ContainsFunc(tests[:i], func(t *facts.Test) bool { return t.DropsNull != 0 }) {
+			excused = takesLive
+		}
+		if excused || slices.ContainsFunc(tests[:i], func(t *facts.Test) bool { return t.DropsNull != 0 }) {
 			test.DropsNull = 0
 		}
-		if tells && (test.Misreading == facts.NullTestOfFlag || test.Misreading == facts.NeverMatches) {
-			test.Misreading = facts.ReadsRight
-		}
-		if test.Misreading == facts.Misspelt && slices.ContainsFunc(tests, func(t *facts.Test) bool { return t.Misreading == facts.ReadsRight }) {
+		asksNull := test.Misreading == facts.NullTestOfFlag || test.Misreading == facts.NeverMatches
+		if tells && asksNull || readsRight && test.Misreading == facts.Misspelt {
 			test.Misreading = facts.ReadsRight
 		}
 	}

@@ -27,6 +27,7 @@ func (b *block) pick(exprs []*plan.Expr) {
 		})
 	}
 	b.PicksLatest = b.PicksLatest || slices.ContainsFunc(windows, func(w *plan.Window) bool { return w.Descending })
+	histories := b.wholeHistories()
 	for _, v := range b.views {
 		repeated := v.picked
 		for _, w := range windows {
@@ -38,6 +39,9 @@ func (b *block) pick(exprs []*plan.Expr) {
 			}
 			p := v.newPick(w)
 			p.Repeated = repeated
+			if v.marker.Versions && v.first(facts.Deleted) >= 0 {
+				p.Versions = slices.ContainsFunc(histories, func(h *view) bool { return h.source == v.source && h.picksLastVersion(w) })
+			}
 			if v.removal != nil && v.removal.Clause == facts.Where {
 				p.MoveAfter = v.moveToQualify(w)
 			}
@@ -48,6 +52,22 @@ func (b *block) pick(exprs []*plan.Expr) {
 			v.counted = v.counted || !p.Versions && !v.block.partitionsByKey(w, v.marker.Table)
 		}
 	}
+}
+
+// wholeHistories returns the views in which nothing has chosen among a row's versions.
+func (b *block) wholeHistories() (views []*view) {
+	for _, v := range b.views {
+		if v.marker.Versions && !v.settled && v.states().Has(facts.Superseded) {
+			views = append(views, v)
+		}
+	}
+	return views
+}
+
+// picksLastVersion reports whether a window puts first the newest version of each
+// row of a snapshot, which can be the record of its delete.
+func (v *view) picksLastVersion(w *plan.Window) bool {
+	return w.Descending && v.touches(w.Order[0]) && partitionsBy(w, v.marker.Table.Build.UniqueKey)
 }
 
 func (v *view) newPick(w *plan.Window) *facts.Pick {
@@ -88,19 +108,22 @@ func (q *query) partitionsByKey(w *plan.Window, table *facts.Relation) bool {
 	if q.includesKey(w.Partition, table) {
 		return true
 	}
-	var names []string
-	for _, e := range w.Partition {
-		names = append(names, e.Name)
-	}
 	// A model's key counts only if the model is one row for each row of the table:
 	// "the latest order of each customer" is keyed by customer too.
 	if q.target == nil || q.Layer != facts.Staging && !slices.Contains(q.target.Parents, table) {
 		return false
 	}
+	return partitionsBy(w, q.Build.UniqueKey) || partitionsBy(w, q.target.Key)
+}
+
+// partitionsBy reports whether a window's groups are those of the named columns.
+func partitionsBy(w *plan.Window, key []string) bool {
+	var names []string
+	for _, e := range w.Partition {
+		names = append(names, e.Name)
+	}
 	slices.Sort(names)
-	return slices.ContainsFunc([][]string{q.Build.UniqueKey, q.target.Key}, func(key []string) bool {
-		return slices.EqualFunc(slices.Sorted(slices.Values(key)), names, strings.EqualFold)
-	})
+	return slices.EqualFunc(slices.Sorted(slices.Values(key)), names, strings.EqualFold)
 }
 
 // includesKey reports whether one of some expressions is a table's key.

@@ -199,10 +199,12 @@ type Pick struct {
 }
 
 // NeedsDeletes reports whether the pick goes wrong unless it sees the deleted rows.
-// Fivetran flags the old version of an updated row in a table with no key, so there
-// the filter belongs first.
 func (p *Pick) NeedsDeletes() bool {
-	return p.Versions && !p.Repeated && !p.Marker.Versions && p.Marker.Writer != "Fivetran"
+	// A history has delete rows only where a snapshot is set to record them.
+	hasDeletes := !p.Marker.Versions || p.Removal != nil && p.Removal.Arrives.Has(Deleted)
+	// Fivetran flags the old version of an updated row in a table with no key, so
+	// there the filter belongs first.
+	return p.Versions && !p.Repeated && hasDeletes && p.Marker.Writer != "Fivetran"
 }
 
 // Revives reports whether the pick is known to bring deleted rows back as their
