@@ -34,6 +34,7 @@ func describeNullUnsafe(test *facts.Test) (lint.Finding, bool) {
 	case test.DropsNull.Has(facts.Live):
 		f.Message = fmt.Sprintf("no live row of %s passes this test", m.Table.Name)
 		f.Evidence = []lint.Step{{Message: "the flag is computed from " + m.Column + ", and is NULL on every live row"}}
+		f.Cause = "computed " + m.Table.Name
 		if test.Rewrite == "" {
 			f.Help = "give the flag a value on live rows too, as an ELSE does"
 		}

@@ -131,7 +131,8 @@ func (v *view) unsetValue(c carrier) (logic.Value, bool) {
 	switch literal, single := onGone.Literal(); {
 	case onGone.IsNull():
 	case single && onGone.Truth().IsSingle():
-		return logic.Bool(!onGone.MayHold()), true
+		opposite, ok := logic.SpellLike(!onGone.MayHold(), literal)
+		return logic.Of(opposite), ok
 	case single && literal.Kind == ast.String:
 		return logic.Except(onGone), true
 	case onGone.NotNull() == onGone.NotNull().Truth() && marker.IsName(c.name):

@@ -72,7 +72,7 @@ func (v *view) stored(c int, operand *plan.Expr) logic.Value {
 	flag, _ := value.Literal()
 	switch {
 	case flag.Kind != ast.Bool || operand.Op != plan.Ref:
-	case v.marker.Class == logic.TextType:
+	case v.marker.Class == logic.TextType && v.marker.Flag:
 		return logic.String(flag.Text)
 	case v.marker.Class == logic.NumberType && operand.Name == v.marker.Columns[0]:
 		digit, _ := logic.SpellLike(flag.Text == "true", plan.Constant{Kind: ast.Number, Text: "0"})
