@@ -1,8 +1,8 @@
 // Package bind resolves the names in parsed SQL and lowers it to a plan.
 //
-// A statement is bound when it is first needed, so the columns of a model are
-// known before its readers are bound. Names resolve by declarations alone, never
-// by what other queries mention, so the result does not depend on that order.
+// Statements are bound in parallel, each after those that fill the tables it reads.
+// Names resolve by declarations alone, never by what other queries mention, so the
+// result does not depend on which is bound first.
 package bind
 
 import (
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tombcheck/tombcheck/internal/parallel"
 	"github.com/tombcheck/tombcheck/internal/parse"
 	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/internal/unit"
@@ -31,63 +32,64 @@ type Coverage struct {
 	Gaps       []facts.Gap
 }
 
-// A job is a statement that waits to be bound.
+// A job is the binding of one statement.
 type job struct {
-	stmt    ast.Stmt
-	plan    *plan.Statement
-	hooks   *parse.Variant // for a model's query
-	started bool
+	stmt   ast.Stmt
+	plan   *plan.Statement
+	hooks  *parse.Variant // for a model's query
+	tables []ast.Name     // those that it seems to read or write
+
+	understood bool
+	evidence   evidence
 }
 
 type binder struct {
-	catalog *catalog
-	result  Result
-	jobs    []*job
-	// fillers are the jobs that put rows in each table that is not yet complete.
-	fillers map[*plan.Table][]*job
-	shapes  map[*plan.Table]*plan.Shape // as a scan sees them
-	listed  map[*plan.Table]bool
-	// frozen is set once the evidence has been used, and must not change.
-	frozen bool
+	catalog  *catalog
+	schedule *schedule
+	result   Result
+	jobs     []*job
+	// listed holds the tables that are in the project.
+	listed map[*plan.Table]bool
 }
 
 // Bind binds the units against the tables and exposures of set.
 func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error) {
-	b := &binder{
-		catalog: newCatalog(set.Tables),
-		result:  Result{Project: &plan.Project{}, Coverage: map[*unit.Unit]*Coverage{}},
-		fillers: map[*plan.Table][]*job{},
-		shapes:  map[*plan.Table]*plan.Shape{},
-		listed:  map[*plan.Table]bool{},
-	}
+	b := &binder{catalog: newCatalog(set.Tables), result: newResult(), listed: map[*plan.Table]bool{}}
 	for _, u := range units {
 		b.enqueue(u)
 	}
-	b.declare()
-	for _, j := range b.jobs {
-		if err := ctx.Err(); err != nil {
-			return Result{}, err
-		}
-		if j.plan.Target != nil {
-			b.complete(j.plan.Target)
-		}
-		b.run(j)
+	if err := parallel.Each(ctx, len(b.jobs), func(i int) { b.jobs[i].findTables() }); err != nil {
+		return Result{}, err
 	}
+	b.declare()
+	project := b.result.Project
 	for _, e := range set.Exposures {
 		exposure := plan.Exposure{Exposure: e.Exposure}
 		for _, t := range e.Reads {
 			exposure.Reads = append(exposure.Reads, b.catalog.declared(t))
 		}
-		b.result.Project.Exposures = append(b.result.Project.Exposures, exposure)
+		project.Exposures = append(project.Exposures, exposure)
 	}
-	for _, t := range b.catalog.all {
-		b.complete(t)
+	b.schedule = newSchedule(b.catalog, b.jobs)
+	if err := b.schedule.run(ctx, b.bindTask); err != nil {
+		return Result{}, err
 	}
-	attachPurges(b.result.Project.Statements)
-	traceMentions(b.result.Project.Tables)
-	b.jobs, b.fillers = nil, map[*plan.Table][]*job{} // the syntax trees are no longer needed
-	b.result.binder = b
+	for _, t := range b.schedule.tasks {
+		for _, j := range t.jobs {
+			b.collect(j)
+			j.evidence.apply()
+			*j = job{} // the schedule outlives the syntax trees
+		}
+		b.list(t.table)
+	}
+	attachPurges(project.Statements)
+	traceMentions(project.Tables)
+	b.jobs, b.result.binder = nil, b
 	return b.result, nil
+}
+
+func newResult() Result {
+	return Result{Project: &plan.Project{}, Coverage: map[*unit.Unit]*Coverage{}}
 }
 
 // Rebind binds a new version of a model against the project as it was. The result
@@ -95,12 +97,12 @@ func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error)
 // adds no evidence. Calls must not overlap.
 func (r Result) Rebind(u parse.Unit) Result {
 	b := *r.binder
-	b.result = Result{Project: &plan.Project{}, Coverage: map[*unit.Unit]*Coverage{}}
-	b.fillers, b.frozen = map[*plan.Table][]*job{}, true
+	b.result = newResult()
 	b.enqueue(u)
 	for _, j := range b.jobs {
-		b.run(j)
-		b.bindHooksOf(j)
+		b.bind(j, nil)
+		b.collect(j)
+		j.evidence.markPicks()
 	}
 	return b.result
 }
@@ -133,7 +135,7 @@ func (b *binder) enqueue(u parse.Unit) {
 		}
 		if u.Output != nil && output != nil {
 			output.hooks = parsed
-			b.fill(output, plan.Define, b.catalog.declared(u.Output))
+			output.plan.Verb, output.plan.Target = plan.Define, b.catalog.declared(u.Output)
 			b.enqueueCopies(output.plan, slices.Concat(parsed.PreHooks, parsed.PostHooks))
 		}
 	}
@@ -155,84 +157,55 @@ func flatten(stmts []ast.Stmt) []ast.Stmt {
 	return flat
 }
 
-func (b *binder) fill(j *job, verb plan.Verb, target *plan.Table) {
-	j.plan.Verb, j.plan.Target = verb, target
-	b.fillers[target] = append(b.fillers[target], j)
-}
-
-// complete binds the statements that fill a table, and then its hooks, which can
-// read it. Within a cycle it returns at once, and the table's shape is still open.
-func (b *binder) complete(t *plan.Table) {
-	if b.listed[t] {
-		return
-	}
-	b.listed[t] = true
+// bindTask binds the statements of a task, and gives its table their shape.
+func (b *binder) bindTask(t *task) {
 	var shapes []*plan.Shape
-	for _, j := range b.fillers[t] {
-		b.run(j)
-		t.Writers = append(t.Writers, j.plan)
-		// A writer that is itself waiting for this table has no shape yet.
+	for _, j := range t.jobs {
+		b.bind(j, t)
+		if t.table != nil {
+			t.table.Writers = append(t.table.Writers, j.plan)
+		}
 		if j.plan.Verb == plan.Define && j.plan.Rel != nil {
 			shapes = append(shapes, j.plan.Rel.Output())
 		}
 	}
 	if len(shapes) > 0 {
-		t.Shape = mergeByName(shapes)
-		delete(b.shapes, t)
-	}
-	b.result.Project.Tables = append(b.result.Project.Tables, t)
-	for _, j := range b.fillers[t] {
-		b.bindHooksOf(j)
+		t.table.Shape = mergeByName(shapes)
 	}
 }
 
-func (b *binder) run(j *job) {
-	if j.started {
-		return
-	}
-	j.started = true
-	understood := b.bindStatement(j.plan, j.stmt)
-	j.stmt = nil
-	coverage := b.result.Coverage[j.plan.Unit]
-	coverage.Understood = coverage.Understood || understood
-	for _, gap := range j.plan.Gaps {
-		if j.plan.InHook {
-			gap = hookGap(j.plan.Unit, gap)
+// collect adds a bound statement to the result. It binds its hooks, which can read any table.
+func (b *binder) collect(j *job) {
+	s := j.plan
+	coverage := b.result.Coverage[s.Unit]
+	coverage.Understood = coverage.Understood || j.understood
+	for _, gap := range s.Gaps {
+		if s.InHook {
+			gap = hookGap(s.Unit, gap)
 		}
 		coverage.Gaps = append(coverage.Gaps, gap)
 	}
-	if j.plan.Rel != nil {
-		b.result.Project.Statements = append(b.result.Project.Statements, j.plan)
+	if j.hooks != nil {
+		s.PreHooks, s.PostHooks = b.bindHooks(j, j.hooks.PreHooks), b.bindHooks(j, j.hooks.PostHooks)
+	}
+	if s.Rel != nil {
+		b.result.Project.Statements = append(b.result.Project.Statements, s)
+	}
+	// A table that has no task was first named while binding.
+	for _, s := range slices.Concat(s.PreHooks, s.PostHooks, []*plan.Statement{s}) {
+		for _, scan := range s.Scans {
+			if b.schedule.byTable[scan.Table] == nil {
+				b.list(scan.Table)
+			}
+		}
+		if b.schedule.byTable[s.Target] == nil {
+			b.list(s.Target)
+		}
 	}
 }
 
-// scanShape returns the columns of a table as its readers see them.
-func (b *binder) scanShape(t *plan.Table) *plan.Shape {
-	if shape, ok := b.shapes[t]; ok {
-		return shape
+func (b *binder) list(t *plan.Table) {
+	if t != nil && !b.listed[t] {
+		b.listed[t], b.result.Project.Tables = true, append(b.result.Project.Tables, t)
 	}
-	var names []string
-	open := !t.Complete || t.Kind == unit.Built || t.Kind == unit.Snapshot
-	if t.Shape != nil {
-		// A snapshot adds columns of its own to those of its query.
-		open = len(t.Shape.Opens) > 0 || t.Kind == unit.Snapshot
-		for _, f := range t.Shape.Fields {
-			names = append(names, f.Name)
-		}
-	} else {
-		for _, c := range t.Columns {
-			names = append(names, fold(c.Name))
-		}
-	}
-	fields, columns := make([]plan.Field, len(names)), make([]plan.Column, len(names))
-	for i, name := range names {
-		columns[i] = plan.Column{Name: name, Table: t}
-		fields[i] = plan.Field{Name: name, Column: &columns[i]}
-	}
-	var opens []plan.Open
-	if open {
-		opens = []plan.Open{{Tables: []*plan.Table{t}}}
-	}
-	b.shapes[t] = plan.NewShape(fields, opens, nil)
-	return b.shapes[t]
 }

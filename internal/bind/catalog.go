@@ -1,8 +1,10 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/internal/unit"
@@ -56,6 +58,9 @@ type catalog struct {
 	// resolved remembers what each name was taken to mean.
 	resolved  map[tableName]*plan.Table
 	temporary map[temporaryName]*plan.Table
+	// late holds the tables that are first named while statements are bound, in parallel.
+	late      map[tableName]*plan.Table
+	resolving sync.Mutex
 }
 
 // A temporary table is visible in its own file only.
@@ -71,6 +76,7 @@ func newCatalog(tables []*unit.Table) *catalog {
 		bySchema:  map[tableName][]*plan.Table{},
 		resolved:  map[tableName]*plan.Table{},
 		temporary: map[temporaryName]*plan.Table{},
+		late:      map[tableName]*plan.Table{},
 	}
 	byProjectName := map[string][]*plan.Table{}
 	var listings []*unit.Table
@@ -129,8 +135,8 @@ func setColumns(t *plan.Table, columns []unit.Column) {
 func (c *catalog) declared(decl *unit.Table) *plan.Table {
 	t, ok := c.byDecl[decl]
 	if !ok {
-		t = c.add(*decl)
-		c.byDecl[decl] = t
+		t = &plan.Table{Table: *decl}
+		c.byDecl[decl], c.all = t, append(c.all, t)
 		c.index(t)
 		for _, parent := range decl.Parents {
 			t.Inputs = append(t.Inputs, c.declared(parent))
@@ -139,14 +145,13 @@ func (c *catalog) declared(decl *unit.Table) *plan.Table {
 	return t
 }
 
-func (c *catalog) add(decl unit.Table) *plan.Table {
-	t := &plan.Table{Table: decl}
-	c.all = append(c.all, t)
-	return t
+func (c *catalog) addNamed(name tableName) *plan.Table {
+	c.all = append(c.all, newNamed(name))
+	return c.all[len(c.all)-1]
 }
 
-func (c *catalog) addNamed(name tableName) *plan.Table {
-	t := c.add(unit.Table{Database: name.database, Schema: name.schema, Identifier: name.table})
+func newNamed(name tableName) *plan.Table {
+	t := &plan.Table{Table: unit.Table{Database: name.database, Schema: name.schema, Identifier: name.table}}
 	t.Name = t.QualifiedName()
 	return t
 }
@@ -206,6 +211,18 @@ func (c *catalog) settle(names []tableName) {
 	}
 }
 
+// setApart settles that a name means a table outside dbt's models.
+func (c *catalog) setApart(name tableName) {
+	if c.resolved[name] != nil {
+		return
+	}
+	if found := slices.DeleteFunc(c.candidates(name), func(t *plan.Table) bool { return t.Kind == unit.Built }); len(found) == 1 {
+		c.resolved[name] = found[0]
+	} else {
+		c.resolved[name] = c.addNamed(name)
+	}
+}
+
 // claim returns the one table that a name agrees with, unless a name that cannot
 // be the same table agrees with it too: a model of unknown schema is not both
 // raw.orders and mart.orders.
@@ -222,33 +239,62 @@ func (c *catalog) claim(name tableName, claims map[*plan.Table][]tableName) *pla
 // special returns the table that a name means in one statement only: a dbt
 // reference, or a temporary table of its file.
 func (c *catalog) special(s *plan.Statement, name ast.Name) *plan.Table {
-	if len(s.Variant.Refs) > 0 {
-		parts := make([]string, len(name.Parts))
-		for i, part := range name.Parts {
-			parts[i] = fold(part.Name)
-		}
-		if decl := s.Variant.Refs[strings.Join(parts, ".")]; decl != nil {
-			return c.declared(decl)
-		}
+	if decl := referent(s, name); decl != nil {
+		return c.declared(decl)
 	}
 	return c.temporary[temporaryName{s.Unit.Location.File, fold(name.Last())}]
 }
 
-// resolve returns the table that a statement means by a name.
-func (c *catalog) resolve(s *plan.Statement, name ast.Name) *plan.Table {
-	if t := c.special(s, name); t != nil {
+// referent returns the table that a ref, a source or the like was rendered as a name for.
+func referent(s *plan.Statement, name ast.Name) *unit.Table {
+	if len(s.Variant.Refs) == 0 {
+		return nil
+	}
+	return s.Variant.Refs[strings.Join(identNames(name.Parts), ".")]
+}
+
+// find returns the table that a statement means by a name, or nil if that is not settled.
+func (c *catalog) find(s *plan.Statement, name ast.Name) *plan.Table {
+	return cmp.Or(c.special(s, name), c.resolved[nameOf(name)])
+}
+
+// named is like find, but declares the table if need be.
+func (c *catalog) named(s *plan.Statement, name ast.Name) *plan.Table {
+	if t := c.find(s, name); t != nil {
 		return t
 	}
 	key := nameOf(name)
 	if key.table == "" {
-		t := c.add(unit.Table{Name: "an unknown table"})
-		t.Unresolved = true
+		c.all = append(c.all, unresolved())
+		return c.all[len(c.all)-1]
+	}
+	c.settle([]tableName{key})
+	return c.resolved[key]
+}
+
+// resolve is like named, but is safe for concurrent use: a table that it has to make
+// changes the meaning of no other name.
+func (c *catalog) resolve(s *plan.Statement, name ast.Name) *plan.Table {
+	c.resolving.Lock()
+	defer c.resolving.Unlock()
+	if t := c.find(s, name); t != nil {
 		return t
 	}
-	if c.resolved[key] == nil {
-		c.settle([]tableName{key})
+	key := nameOf(name)
+	if key.table == "" {
+		return unresolved()
 	}
-	return c.resolved[key]
+	if found := c.candidates(key); len(found) == 1 {
+		return found[0]
+	}
+	if c.late[key] == nil {
+		c.late[key] = newNamed(key)
+	}
+	return c.late[key]
+}
+
+func unresolved() *plan.Table {
+	return &plan.Table{Table: unit.Table{Name: "an unknown table"}, Unresolved: true}
 }
 
 // addTemporary declares a table that only the statement's file can see.

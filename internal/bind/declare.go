@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/internal/migration/step"
 	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/internal/unit"
@@ -14,23 +15,26 @@ import (
 // declare settles which tables there are, applies the DDL, and finds the
 // statements that fill each table.
 func (b *binder) declare() {
-	var names []tableName
+	// Scripts go first, since a model seldom names a table except by ref and source.
+	var ofScripts, ofModels []tableName
 	for _, j := range b.jobs {
 		if name, temporary := created(j.stmt); temporary {
 			b.catalog.addTemporary(j.plan, name)
 		}
-		// A model names its tables by ref and source, and looking for the rare
-		// exception would cost a walk of every tree.
-		if j.plan.Unit.Kind == unit.Model {
-			continue
-		}
-		for _, name := range tableNames(j.stmt) {
-			if key := nameOf(name); key.table != "" && b.catalog.special(j.plan, name) == nil {
-				names = append(names, key)
+		for _, name := range j.tables {
+			switch key := nameOf(name); {
+			case b.catalog.special(j.plan, name) != nil || key.table == "":
+			case j.readsNamesake(key):
+				b.catalog.setApart(key)
+			case j.plan.Unit.Kind == unit.Model:
+				ofModels = append(ofModels, key)
+			default:
+				ofScripts = append(ofScripts, key)
 			}
 		}
 	}
-	b.catalog.settle(names)
+	b.catalog.settle(ofScripts)
+	b.catalog.settle(ofModels)
 	reversed := reversals(b.jobs)
 	var alters []*job
 	for _, j := range b.jobs {
@@ -94,37 +98,63 @@ func created(stmt ast.Stmt) (name ast.Name, temporary bool) {
 	return name, temporary || strings.HasPrefix(name.Last(), "#") || strings.HasPrefix(name.Last(), "@")
 }
 
-// tableNames returns the names of the tables that a statement reads or writes.
-func tableNames(stmt ast.Stmt) []ast.Name {
+// readsNamesake reports whether a model of unknown schema reads a table of its own name,
+// as orders does raw.orders. Only an incremental run can read the model itself.
+func (j *job) readsNamesake(name tableName) bool {
+	s := j.plan
+	return s.Verb == plan.Define && !s.Variant.Incremental && name.schema != "" &&
+		s.Target.Schema == "" && fold(s.Target.Identifier) == name.table
+}
+
+func (j *job) findTables() {
+	// A tree that is malformed becomes a gap when it is bound.
+	_ = fault.Catch(func() { j.tables = tableNames(j.stmt, j.plan.Unit.Dialect) })
+}
+
+// tableNames returns the names of the tables that a statement reads or writes. It
+// goes by their places and not by scopes, so it can miss one that a namesake hides.
+func tableNames(stmt ast.Stmt, dialect ast.Dialect) []ast.Name {
 	var names []ast.Name
 	if name, _ := created(stmt); len(name.Parts) > 0 {
 		names = append(names, name)
 	}
-	local := map[string]bool{}
+	ctes := map[string]int{} // the offset from which each name means a CTE
+	aliases := map[string]bool{}
 	ast.Inspect(stmt, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CTE:
-			local[fold(n.Name.Name)] = true
+			if name := fold(n.Name.Name); ctes[name] == 0 && mayRecurse(n, dialect) {
+				ctes[name] = n.Start + 1
+			} else if ctes[name] == 0 {
+				ctes[name] = n.End
+			}
 		case *ast.Table:
-			names = append(names, n.Name)
+			first := fold(n.Name.Parts[0].Name)
+			from, isCTE := ctes[first]
+			if dotted := len(n.Name.Parts) > 1; dotted && !aliases[first] || !dotted && (!isCTE || n.Start < from) {
+				names = append(names, n.Name)
+			}
 		case *ast.Insert:
 			names = append(names, n.Table)
 		case *ast.AlterTable:
 			names = append(names, n.Name)
 		}
+		if entry, ok := n.(ast.TableExpr); ok && unnestsImplicitly(dialect) {
+			aliases[fold(rangeName(entry))] = true
+		}
 		return true
 	})
-	return slices.DeleteFunc(names, func(n ast.Name) bool { return len(n.Parts) == 1 && local[fold(n.Last())] })
+	return names
 }
 
 func (b *binder) create(j *job) {
 	s := j.plan
 	define := func(name ast.Name) *plan.Table {
-		t := b.catalog.resolve(s, name)
+		t := b.catalog.named(s, name)
 		if !t.Location.IsValid() {
 			t.Location = s.SQL.Site(name.Span)
 		}
-		b.fill(j, plan.Define, t)
+		s.Verb, s.Target = plan.Define, t
 		return t
 	}
 	switch stmt := j.stmt.(type) {
@@ -141,19 +171,19 @@ func (b *binder) create(j *job) {
 			define(name)
 		}
 	case *ast.Insert:
-		b.fill(j, plan.Write, b.catalog.resolve(s, stmt.Table))
+		s.Verb, s.Target = plan.Write, b.catalog.named(s, stmt.Table)
 	case *ast.Merge:
-		b.fill(j, plan.Write, b.catalog.resolve(s, stmt.Table.Name))
+		s.Verb, s.Target = plan.Write, b.catalog.named(s, stmt.Table.Name)
 	}
 }
 
 func (b *binder) createTable(s *plan.Statement, stmt *ast.CreateTable) {
-	t := b.catalog.resolve(s, stmt.Name)
+	t := b.catalog.named(s, stmt.Name)
 	var columns []unit.Column
 	var key []string
 	complete := len(stmt.Columns) > 0
 	if stmt.Like != nil {
-		like := b.catalog.resolve(s, *stmt.Like)
+		like := b.catalog.named(s, *stmt.Like)
 		columns, complete = slices.Clone(like.Columns), like.Complete
 	}
 	for _, def := range stmt.Columns {
@@ -184,13 +214,13 @@ func declaredColumn(s *plan.Statement, def ast.ColumnDef) unit.Column {
 }
 
 func (b *binder) alter(s *plan.Statement, stmt *ast.AlterTable) {
-	t := b.catalog.resolve(s, stmt.Name)
+	t := b.catalog.named(s, stmt.Name)
 	t.Columns = slices.Clone(t.Columns) // the declaration belongs to the loader
 	for _, action := range stmt.Actions {
 		column := t.Declared(action.Column.Name.Name)
 		switch {
 		case action.Verb == ast.RenameTable:
-			if renamed := b.catalog.resolve(s, sibling(stmt.Name, action.NewName)); renamed != t {
+			if renamed := b.catalog.named(s, sibling(stmt.Name, action.NewName)); renamed != t {
 				renamed.Columns, renamed.Complete, renamed.Key = slices.Clone(t.Columns), t.Complete, t.Key
 				renamed.DDL, t.DDL = t.DDL, renamed.DDL
 			}

@@ -199,7 +199,7 @@ func (l *lowering) compare(op plan.Op, span ast.Span, args ...*plan.Expr) *plan.
 		}
 		l.mention(other, func(m *plan.Mention) { addUse(&m.Compared, arg.Constant) })
 		if arg.Constant.Text == "1" && op != plan.Less || arg.Constant.Text == "2" && op == plan.Less && i == 1 {
-			markPick(other)
+			l.firsts = append(l.firsts, other)
 		}
 	}
 	if op == plan.Equal {

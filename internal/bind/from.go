@@ -65,7 +65,7 @@ func (l *lowering) table(t *ast.Table, sc *scope) plan.Rel {
 		if cte := sc.cte(fold(parts[0].Name)); cte != nil {
 			return rename(cte, identNames(t.Alias.Columns))
 		}
-	} else if len(parts) > 1 && l.unnestsImplicitly() && sc.named(fold(parts[0].Name)) != nil && l.catalog.special(l.stmt, t.Name) == nil {
+	} else if len(parts) > 1 && unnestsImplicitly(l.dialect) && sc.named(fold(parts[0].Name)) != nil && referent(l.stmt, t.Name) == nil {
 		alias := ast.Alias{Name: ast.Ident{Name: rangeName(t)}, Columns: t.Alias.Columns}
 		return l.tableFunc(l.column(t.Name, sc), alias, ast.Ident{})
 	}
@@ -73,18 +73,15 @@ func (l *lowering) table(t *ast.Table, sc *scope) plan.Rel {
 	if table.Unresolved {
 		l.hole(t.Name.Span)
 	}
-	self := table == l.stmt.Target
-	if !self {
-		l.complete(table)
-	}
-	scan := &plan.Scan{Out: plan.Out{Shape: l.scanShape(table)}, Table: table, Span: t.Name.Span, Self: self}
+	scan := &plan.Scan{Table: table, Span: t.Name.Span, Self: table == l.stmt.Target}
+	scan.Shape, scan.Defined = l.schedule.shapeFor(l.task, table)
 	l.stmt.Scans = append(l.stmt.Scans, scan)
 	return rename(scan, identNames(t.Alias.Columns))
 }
 
 // unnestsImplicitly reports whether FROM t, t.items reads an array column.
-func (l *lowering) unnestsImplicitly() bool {
-	return l.dialect == ast.BigQuery || l.dialect == ast.Redshift || l.dialect == ast.Generic
+func unnestsImplicitly(d ast.Dialect) bool {
+	return d == ast.BigQuery || d == ast.Redshift || d == ast.Generic
 }
 
 // tableFunc returns the rows that a function makes of a value. Its elements may be

@@ -8,21 +8,18 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-func (b *binder) bindHooksOf(j *job) {
-	if j.hooks != nil {
-		j.plan.PreHooks, j.plan.PostHooks = b.bindHooks(j.plan, j.hooks.PreHooks), b.bindHooks(j.plan, j.hooks.PostHooks)
-	}
-}
-
 // bindHooks returns the hook statements that change the model's own rows.
-func (b *binder) bindHooks(model *plan.Statement, hooks []parse.Script) []*plan.Statement {
+func (b *binder) bindHooks(of *job, hooks []parse.Script) []*plan.Statement {
+	model := of.plan
 	var bound []*plan.Statement
 	for _, hook := range hooks {
 		for _, stmt := range flatten(hook.Stmts) {
 			s := &plan.Statement{Unit: model.Unit, Variant: model.Variant, SQL: hook.SQL, Span: stmt.Pos()}
 			switch stmt.(type) {
 			case *ast.Delete, *ast.Update, *ast.Merge, *ast.Unknown:
-				b.bindStatement(s, stmt)
+				j := &job{stmt: stmt, plan: s, evidence: of.evidence}
+				b.bind(j, nil)
+				of.evidence = j.evidence
 			default:
 				continue
 			}
@@ -67,9 +64,9 @@ func (b *binder) enqueueCopies(model *plan.Statement, hooks []parse.Script) {
 func copiesTo(stmt ast.Stmt) (ast.Name, bool) {
 	switch stmt := stmt.(type) {
 	case *ast.Insert:
-		return stmt.Table, len(tableNames(stmt)) > 1
+		return stmt.Table, len(tableNames(stmt, ast.Generic)) > 1
 	case *ast.CreateTable:
-		return stmt.Name, stmt.Clone != nil || stmt.As != nil && len(tableNames(stmt)) > 1
+		return stmt.Name, stmt.Clone != nil || stmt.As != nil && len(tableNames(stmt, ast.Generic)) > 1
 	}
 	return ast.Name{}, false
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/plan"
+	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -12,11 +13,38 @@ import (
 // handful of values can be markers.
 const maxUses = 8
 
+// evidence is what a statement shows of the tables and queries before it. It is applied
+// once all statements are bound, and in their order.
+type evidence struct {
+	mentions []mention
+	// firsts are the values that are compared with 1, as a rank is to keep the first row.
+	firsts []*plan.Expr
+}
+
+type mention struct {
+	in     *plan.Statement
+	span   ast.Span
+	column *plan.Column
+	use    func(*plan.Mention)
+}
+
 // mention records that a reference names the table columns that it is a copy of.
 func (l *lowering) mention(ref *plan.Expr, use func(*plan.Mention)) {
-	if ref.Op == plan.Ref && !l.frozen {
-		site := func() facts.Location { return l.stmt.SQL.Site(ref.Span) }
-		mentionColumn(ref.Column, true, site, use)
+	if ref.Op == plan.Ref {
+		l.mentions = append(l.mentions, mention{l.stmt, ref.Span, ref.Column, use})
+	}
+}
+
+func (e *evidence) apply() {
+	for _, m := range e.mentions {
+		mentionColumn(m.column, true, func() facts.Location { return m.in.SQL.Site(m.span) }, m.use)
+	}
+	e.markPicks()
+}
+
+func (e *evidence) markPicks() {
+	for _, first := range e.firsts {
+		markPick(first)
 	}
 }
 

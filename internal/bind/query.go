@@ -29,7 +29,7 @@ func (l *lowering) with(ctes []*ast.CTE, outer *scope) *scope {
 	sc := &scope{parent: outer, ctes: make(map[string]plan.Rel, len(ctes))}
 	for _, cte := range ctes {
 		name := fold(cte.Name.Name)
-		if l.mayRecurse(cte) {
+		if mayRecurse(cte, l.dialect) {
 			sc.ctes[name] = opaque(identNames(cte.Columns))
 		}
 		sc.ctes[name] = rename(l.cteBody(cte.Stmt, sc), identNames(cte.Columns))
@@ -39,13 +39,13 @@ func (l *lowering) with(ctes []*ast.CTE, outer *scope) *scope {
 
 // mayRecurse reports whether a CTE's own name means the CTE inside it. Some
 // dialects need no RECURSIVE, and then only a union can refer to itself.
-func (l *lowering) mayRecurse(cte *ast.CTE) bool {
+func mayRecurse(cte *ast.CTE, d ast.Dialect) bool {
 	q, ok := cte.Stmt.(*ast.Query)
 	if !ok {
 		return false
 	}
 	_, union := q.Body.(*ast.SetOp)
-	return union && (cte.Recursive || l.dialect == ast.TSQL || l.dialect == ast.Snowflake || l.dialect == ast.Generic)
+	return union && (cte.Recursive || d == ast.TSQL || d == ast.Snowflake || d == ast.Generic)
 }
 
 func (l *lowering) cteBody(stmt ast.Stmt, sc *scope) plan.Rel {

@@ -122,7 +122,7 @@ func qualified(r *plan.Range, name string) *plan.Expr {
 	if c == nil {
 		// The declared columns are out of date, or the query is wrong.
 		c = &plan.Column{Name: name}
-		if scan, ok := r.Rel.(*plan.Scan); ok && scan.Table.Shape == nil {
+		if scan, ok := r.Rel.(*plan.Scan); ok && !scan.Defined {
 			c.Table = scan.Table
 		}
 	}

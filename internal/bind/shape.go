@@ -7,6 +7,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/ordered"
 	"github.com/tombcheck/tombcheck/internal/plan"
+	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
@@ -195,4 +196,32 @@ func passedOn(rel plan.Rel, span ast.Span) *plan.Shape {
 	shape := *rel.Output()
 	shape.Span, shape.Stars = span, starsThrough(rel, span)
 	return &shape
+}
+
+// scanShape returns the columns of a table as its readers see them, given the output
+// of the queries that define it, or nil.
+func scanShape(t *plan.Table, defined *plan.Shape) *plan.Shape {
+	var names []string
+	open := !t.Complete || t.Kind == unit.Built || t.Kind == unit.Snapshot
+	if defined != nil {
+		// A snapshot adds columns of its own to those of its query.
+		open = len(defined.Opens) > 0 || t.Kind == unit.Snapshot
+		for _, f := range defined.Fields {
+			names = append(names, f.Name)
+		}
+	} else {
+		for _, c := range t.Columns {
+			names = append(names, fold(c.Name))
+		}
+	}
+	fields, columns := make([]plan.Field, len(names)), make([]plan.Column, len(names))
+	for i, name := range names {
+		columns[i] = plan.Column{Name: name, Table: t}
+		fields[i] = plan.Field{Name: name, Column: &columns[i]}
+	}
+	var opens []plan.Open
+	if open {
+		opens = []plan.Open{{Tables: []*plan.Table{t}}}
+	}
+	return plan.NewShape(fields, opens, nil)
 }

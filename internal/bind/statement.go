@@ -12,19 +12,22 @@ import (
 // A lowering binds one statement.
 type lowering struct {
 	*binder
+	*evidence
 	stmt    *plan.Statement
 	dialect ast.Dialect
+	task    *task // nil once all tasks are done
 }
 
-// bindStatement fills in s, and reports whether the statement was understood at all.
-func (b *binder) bindStatement(s *plan.Statement, stmt ast.Stmt) (understood bool) {
-	l := &lowering{b, s, s.Unit.Dialect}
+// bind fills in a job's statement.
+func (b *binder) bind(j *job, t *task) {
+	s := j.plan
+	l := &lowering{b, &j.evidence, s, s.Unit.Dialect, t}
 	// The tree can come from anyone's parser.
-	if err := fault.Catch(func() { understood = l.statement(stmt) }); err != nil {
+	if err := fault.Catch(func() { j.understood = l.statement(j.stmt) }); err != nil {
 		s.Rel, s.Scans = nil, nil
 		l.gap(s.SQL.Site(s.Span), err.Error())
 	}
-	return understood
+	j.stmt, j.tables = nil, nil
 }
 
 func (l *lowering) statement(stmt ast.Stmt) (understood bool) {

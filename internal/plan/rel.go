@@ -19,6 +19,8 @@ type Scan struct {
 	Span  ast.Span // of the name
 	// Self is set if the statement reads the table that it fills.
 	Self bool
+	// Defined is set if its columns are those of the queries that define the table.
+	Defined bool
 }
 
 // Generated yields rows that come from no table: VALUES, a table function, the
