@@ -293,6 +293,17 @@ func (c *catalog) resolve(s *plan.Statement, name ast.Name) *plan.Table {
 	return c.late[key]
 }
 
+// feedOf returns the change feed of a table. Like resolve, it is safe for concurrent use.
+func (c *catalog) feedOf(table string) *plan.Table {
+	c.resolving.Lock()
+	defer c.resolving.Unlock()
+	key := tableName{table: "table_changes('" + table + "')"}
+	if c.late[key] == nil {
+		c.late[key] = &plan.Table{Table: unit.Table{Name: key.table}, Temporary: true}
+	}
+	return c.late[key]
+}
+
 func unresolved() *plan.Table {
 	return &plan.Table{Table: unit.Table{Name: "an unknown table"}, Unresolved: true}
 }

@@ -40,6 +40,9 @@ func (l *lowering) from(t ast.TableExpr, sc *scope) *plan.From {
 		}
 		rel = rename(l.query(t.Query, inner), identNames(t.Alias.Columns))
 	case *ast.TableFunc:
+		if rel = l.changeFeed(t); rel != nil {
+			break
+		}
 		rel = l.tableFunc(l.value(t.Call, sc), t.Alias, t.Offset)
 	case *ast.Reshape:
 		rel = rename(l.reshape(t, sc.parent), identNames(t.Alias.Columns))
@@ -77,6 +80,22 @@ func (l *lowering) table(t *ast.Table, sc *scope) plan.Rel {
 	scan.Shape, scan.Defined = l.schedule.shapeFor(l.task, table)
 	l.stmt.Scans = append(l.stmt.Scans, scan)
 	return rename(scan, identNames(t.Alias.Columns))
+}
+
+// changeFeed returns the scan that a call of Databricks' table_changes stands for, or nil.
+// The feed is a table apart, since the table itself has no delete events.
+func (l *lowering) changeFeed(t *ast.TableFunc) plan.Rel {
+	if fold(t.Call.Name.Last()) != "table_changes" || len(t.Call.Args) == 0 {
+		return nil
+	}
+	of, ok := t.Call.Args[0].Value.(*ast.Literal)
+	if !ok {
+		return nil
+	}
+	feed := l.catalog.feedOf(fold(of.Value))
+	scan := &plan.Scan{Out: plan.Out{Shape: scanShape(feed, nil)}, Table: feed, Span: t.Call.Span}
+	l.stmt.Scans = append(l.stmt.Scans, scan)
+	return scan
 }
 
 // unnestsImplicitly reports whether FROM t, t.items reads an array column.

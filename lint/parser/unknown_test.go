@@ -102,17 +102,12 @@ func TestLimits(t *testing.T) {
 	})
 }
 
-// The flags that glog registers are the host's to keep. Cobra shows pflag's.
-func TestNoFlagsButGlogs(t *testing.T) {
-	var got []string
+func TestNoFlagsLeak(t *testing.T) {
 	flag.VisitAll(func(f *flag.Flag) {
 		if !strings.HasPrefix(f.Name, "test.") {
-			got = append(got, f.Name)
+			t.Errorf("flag has -%s", f.Name)
 		}
 	})
-	if want := "alsologtostderr log_backtrace_at log_dir log_link logbuflevel logtostderr stderrthreshold v vmodule"; strings.Join(got, " ") != want {
-		t.Errorf("flag has %s, want %s", got, want)
-	}
 	pflag.VisitAll(func(f *pflag.Flag) { t.Errorf("pflag has --%s", f.Name) })
 }
 

@@ -1,8 +1,8 @@
 // Package vitess parses MySQL with the grammar of [vitess.io/vitess/go/vt/sqlparser].
 //
-// It never logs, and needs no flags. Vitess imports glog, which registers -v,
-// -logtostderr and more on [flag.CommandLine]. Those are left for a program that
-// uses glog; one that does not want them parses a [flag.FlagSet] of its own.
+// It never logs. Vitess imports glog, which adds -v, -logtostderr and more to
+// [flag.CommandLine]; importing this package takes those flags out again. So a
+// program can have a -v of its own, but cannot set up glog by its flags.
 package vitess
 
 import (
