@@ -199,6 +199,9 @@ func (b *binder) createTable(s *plan.Statement, stmt *ast.CreateTable) {
 	if !t.Location.IsValid() {
 		t.Location = s.SQL.Site(stmt.Name.Span)
 	}
+	if t.Spelling == nil {
+		t.Spelling = stmt.Name.Parts
+	}
 	if complete {
 		t.DDL = s.SQL.Site(stmt.Name.Span)
 		setColumns(t, columns)
@@ -223,6 +226,7 @@ func (b *binder) alter(s *plan.Statement, stmt *ast.AlterTable) {
 			if renamed := b.catalog.named(s, sibling(stmt.Name, action.NewName)); renamed != t {
 				renamed.Columns, renamed.Complete, renamed.Key = slices.Clone(t.Columns), t.Complete, t.Key
 				renamed.DDL, t.DDL = t.DDL, renamed.DDL
+				renamed.Spelling = sibling(stmt.Name, action.NewName).Parts
 			}
 		case column == nil:
 			if action.Verb == ast.AddColumn {

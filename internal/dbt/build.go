@@ -42,9 +42,17 @@ func (r *renderer) build() facts.Build {
 	}
 	if r.node.kind != snapshotResource {
 		b.Strategy = knownString(r.setting("incremental_strategy"))
+		b.NoFullRefresh = r.mayIgnoreFullRefresh()
 		return b
 	}
 	return r.snapshotBuild(b)
+}
+
+// mayIgnoreFullRefresh does not render YAML in this run, where a setting that
+// depends on the target would double the variants of every model under it.
+func (r *renderer) mayIgnoreFullRefresh() bool {
+	s := r.config.last("full_refresh")
+	return s.isSet() && !spells(s.value, true) && !spells(r.w.certain(r.pkg, s.yaml), true)
 }
 
 func (r *renderer) snapshotBuild(b facts.Build) facts.Build {

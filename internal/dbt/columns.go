@@ -11,28 +11,18 @@ import (
 )
 
 // table returns what YAML and the node's configuration say of the table that it builds.
-func (r *renderer) table(at facts.Location) (*unit.Table, []facts.Gap) {
+func (r *renderer) table(at facts.Location, built address) (*unit.Table, []facts.Gap) {
 	n := r.node
 	t := &unit.Table{Kind: unit.Built, Name: n.title(), Location: at, Folders: n.folders}
-	t.Identifier = unquote(cmp.Or(knownString(r.setting("alias")), n.relation.identifier))
-	switch r.materialized() {
-	case "ephemeral":
-		t.Identifier = ""
-	case string(snapshotResource):
+	r.w.locate(t, n.pkg, built, r.w.root.doc.Get("quoting"))
+	if r.materialized() == string(snapshotResource) {
 		t.Kind = unit.Snapshot
-		t.Schema = r.fixedName("target_schema")
-		t.Database = r.fixedName("target_database")
 	}
 	r.w.describe(t, n.pkg, n.entry, n.columnEntries())
 	r.w.describe(t, n.pkg, n.versionEntry, nil)
 	// dbt refuses to build a model whose columns differ from its contract.
 	t.Complete = len(t.Columns) > 0 && spells(r.w.certain(n.pkg, n.config.last("contract").yaml.Get("enforced")), true)
 	return t, r.applySettings(t, r.config)
-}
-
-// fixedName returns a setting that YAML gives the same value for every target.
-func (r *renderer) fixedName(key string) string {
-	return unquote(r.w.text(r.pkg, r.config.last(key).yaml))
 }
 
 // columnEntries returns a node's columns. A version inherits those that it includes.

@@ -19,6 +19,9 @@ type setting struct {
 	call  facts.Location // likewise
 }
 
+// isSet is false for a key that is absent, or set to none.
+func (s setting) isSet() bool { return s.value != nil || s.yaml.Exists() && s.yaml.Value() != nil }
+
 // A layer is the settings written in one place.
 type layer map[string]setting
 

@@ -241,9 +241,9 @@ snapshots:
       dbt_valid_to_current: "date '9999-12-31'"
       snapshot_meta_column_names: {dbt_valid_to: ended_at}
 `, Options{})
-	check(t, "first", l.variant("first").Build, "{snapshot [id] check ignore  map[]}")
-	check(t, "second", l.variant("second").Build, "{snapshot [] check invalidate  map[]}")
-	check(t, "third", l.variant("third").Build, "{snapshot [] check new_record date '9999-12-31' map[dbt_valid_to:ended_at]}")
+	check(t, "first", l.variant("first").Build, "{snapshot [id] check false ignore  map[]}")
+	check(t, "second", l.variant("second").Build, "{snapshot [] check false invalidate  map[]}")
+	check(t, "third", l.variant("third").Build, "{snapshot [] check false new_record date '9999-12-31' map[dbt_valid_to:ended_at]}")
 	check(t, "block", fmt.Sprint(l.sql("second"), " ", l.unit("second").Location), "select 2 snapshots/blocks.sql:2:1")
 	sql := l.variant("third").SQL
 	check(t, "YAML", sql.String+" "+sql.Site(spanOf(sql, "_source")).Text(), "select * from _source.app.plans source('app', 'plans')")
@@ -371,4 +371,13 @@ func BenchmarkLoad(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestNoFullRefresh(t *testing.T) {
+	for setting, want := range map[string]string{"false": "true", "env_var('X')": "true", "true": "false", "none": "false"} {
+		l := load(t, shop+"-- models/m.sql --\n{{ config(materialized='incremental', full_refresh="+setting+") }} select 1", Options{})
+		check(t, setting, l.variant("m").Build.NoFullRefresh, want)
+	}
+	l := load(t, shop+"models: {+materialized: incremental, +full_refresh: false}\n-- models/m.sql --\nselect 1", Options{})
+	check(t, "project file", l.variant("m").Build.NoFullRefresh, "true")
 }

@@ -92,7 +92,7 @@ func (w *workspace) evaluate(ctx context.Context, tree *source.Tree, n *node) ou
 // unrendered returns the outcome of a node that has no SQL, from its YAML alone.
 func (r *renderer) unrendered(at facts.Location, gaps ...facts.Gap) outcome {
 	o := outcome{at: at, gaps: gaps, used: r.used, disabled: r.node.switchedOff}
-	o.table, o.settingGaps = r.table(at)
+	o.table, o.settingGaps = r.table(at, r.address())
 	return o
 }
 
@@ -145,7 +145,11 @@ func (w *workspace) explore(ctx context.Context, n *node, t *jinja.Template, at 
 		return o
 	}
 	o := outcome{at: at, gaps: append(gaps, found.Unexplored...)}
-	o.table, o.settingGaps = enabled[0].by.table(at)
+	built := enabled[0].by.address()
+	for _, r := range enabled[1:] {
+		built = built.or(r.by.address())
+	}
+	o.table, o.settingGaps = enabled[0].by.table(at, built)
 	for _, r := range enabled {
 		o.variants = append(o.variants, r.Variant)
 		if r.Build.Materialized == "incremental" && !r.by.decided {
@@ -194,7 +198,8 @@ var literallyDisabled = regexp.MustCompile(`(?i)enabled['"]?\s*[=:]\s*false\s*[,
 
 func sameRendering(a, b rendering) bool {
 	return a.disabled == b.disabled && a.Incremental == b.Incremental && a.SQL.String == b.SQL.String &&
-		sameEffect(a.PreHooks, b.PreHooks) && sameEffect(a.PostHooks, b.PostHooks) && reflect.DeepEqual(a.Build, b.Build)
+		sameEffect(a.PreHooks, b.PreHooks) && sameEffect(a.PostHooks, b.PostHooks) && reflect.DeepEqual(a.Build, b.Build) &&
+		sameSnapshotAddress(a.by, b.by)
 }
 
 // sameEffect ignores grants and the like, which often depend on the target.

@@ -39,8 +39,6 @@ func (w *workspace) addSource(p *pkg, file propertyFile, group yamlmap.Node) {
 		Loader:   w.text(p, group.Get("loader")),
 		Location: group.Get("name").Location(),
 	}
-	database := w.sourceName(p, group, "", "database", "project", "catalog")
-	schema := w.sourceName(p, group, source.Name, "schema", "dataset")
 	for _, entry := range group.Get("tables").Items() {
 		s := &sourceTable{pkg: p, source: source, name: w.text(p, entry.Get("name")), entry: entry}
 		s.config = w.configure(p, sourceResource, slices.Concat([]string{p.name}, file.folders, []string{source.Name, s.name}), group, entry)
@@ -51,28 +49,15 @@ func (w *workspace) addSource(p *pkg, file propertyFile, group yamlmap.Node) {
 		if w.disabled(p, s.config) {
 			continue
 		}
-		s.table = &unit.Table{
-			Kind: unit.Source, Name: source.Name + "." + s.name, Source: source, Location: entry.Get("name").Location(),
-			Database: database, Schema: schema, Identifier: w.sourceName(p, entry, s.name, "identifier"),
-		}
+		s.table = &unit.Table{Kind: unit.Source, Name: source.Name + "." + s.name, Source: source, Location: entry.Get("name").Location()}
+		w.locate(s.table, p, w.sourceAddress(s, group), entry.Get("quoting"), group.Get("quoting"))
 		w.describe(s.table, p, entry, entry.Get("columns").Items())
 		w.report(p, w.yamlRenderer(p).applySettings(s.table, s.config)...)
 
 		s.relation = w.declareRelation(sourcePrefix, source.Name, cmp.Or(s.table.Identifier, s.name))
-		s.relation.database, s.relation.schema, s.relation.owner = database, schema, s.uniqueID()
+		s.relation.database, s.relation.schema, s.relation.owner = s.table.Database, s.table.Schema, s.uniqueID()
 		key := strings.ToLower(s.table.Name)
 		w.sources = append(w.sources, s)
 		w.sourceByName[key] = append(w.sourceByName[key], s)
 	}
-}
-
-// sourceName returns a part of a table's name in the warehouse, which is empty if
-// it depends on the target. Adapters have their own words for the parts.
-func (w *workspace) sourceName(p *pkg, entry yamlmap.Node, fallback string, keys ...string) string {
-	for _, key := range keys {
-		if n := entry.Get(key); n.Exists() {
-			return unquote(w.text(p, n))
-		}
-	}
-	return fallback
 }

@@ -15,7 +15,7 @@ import (
 // relation returns what a table's declaration and name say of it.
 func (a *analysis) relation(t *plan.Table) *facts.Relation {
 	r := &facts.Relation{
-		Kind: kindOf(t), Database: t.Database, Schema: t.Schema, Identifier: t.Identifier,
+		Kind: kindOf(t), Database: t.Database, Schema: t.Schema, Identifier: t.Identifier, Spelling: t.Spelling,
 		Name:     cmp.Or(t.Name, t.QualifiedName()),
 		Location: t.Location, DDL: t.DDL, Temporary: t.Temporary, Source: t.Source,
 		Build: t.Build(), Key: t.Key, Assertions: t.Assertions, Complete: t.Complete,

@@ -5,6 +5,7 @@ package sqltext
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -28,6 +29,22 @@ func Name(d ast.Dialect, name string) string {
 			name = strings.ToLower(name)
 		}
 	}
+	return delimit(d, name)
+}
+
+// exact returns an identifier that the warehouse stores in just this letter case.
+func exact(d ast.Dialect, name string) string {
+	stored := strings.ToLower(name)
+	if d == ast.Snowflake {
+		stored = strings.ToUpper(name)
+	}
+	if name == stored && d != ast.Generic {
+		return Name(d, name)
+	}
+	return delimit(d, name)
+}
+
+func delimit(d ast.Dialect, name string) string {
 	name = oneLine(name, unicode.ReplacementChar)
 	switch d {
 	case ast.BigQuery:
@@ -52,14 +69,29 @@ func isPlain(name string) bool {
 // Table returns the known parts of a relation's name in the warehouse. A database
 // with no schema is left out, as it would be read as one.
 func Table(d ast.Dialect, r *facts.Relation) string {
-	name := Name(d, r.Identifier)
-	if r.Schema == "" {
-		return name
+	var parts []string
+	for i, name := range []string{r.Identifier, r.Schema, r.Database} {
+		if name == "" && i > 0 {
+			break
+		}
+		part := Name(d, name)
+		if at := len(r.Spelling) - 1 - i; at >= 0 && r.Spelling[at].Quoted && strings.EqualFold(r.Spelling[at].Name, name) {
+			part = exact(d, r.Spelling[at].Name)
+		}
+		parts = slices.Insert(parts, 0, part)
 	}
-	if name = Name(d, r.Schema) + "." + name; r.Database == "" {
-		return name
+	return strings.Join(parts, ".")
+}
+
+// Column returns the name of a relation's column, in the letter case of its DDL if
+// that quotes it.
+func Column(d ast.Dialect, r *facts.Relation, name string) string {
+	if c := r.Column(name); c != nil && r.DDL.IsValid() && c.Declaration.IsValid() {
+		if written := c.Declaration.Text(); strings.EqualFold(written, `"`+name+`"`) {
+			return exact(d, written[1:len(written)-1])
+		}
 	}
-	return Name(d, r.Database) + "." + name
+	return Name(d, name)
 }
 
 // String returns a string literal. If the text has a character that cannot safely

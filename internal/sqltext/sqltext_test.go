@@ -8,6 +8,7 @@ import (
 )
 
 func TestText(t *testing.T) {
+	spelt := &facts.Relation{Database: "raw", Schema: "app", Identifier: "users", Spelling: []ast.Ident{{Name: "app", Quoted: true}, {Name: "Users", Quoted: true}}}
 	for _, c := range []struct{ got, want string }{
 		{Name(ast.Snowflake, "Customer_1"), `Customer_1`},
 		{Name(ast.Snowflake, "order"), `"ORDER"`},
@@ -21,6 +22,8 @@ func TestText(t *testing.T) {
 		{Name(ast.BigQuery, "a`b\\"), "`a\\x60b\\\\`"},
 		{Table(ast.BigQuery, &facts.Relation{Database: "my-project", Schema: "app", Identifier: "users"}), "`my-project`.app.users"},
 		{Table(ast.Snowflake, &facts.Relation{Database: "raw", Identifier: "users"}), `users`},
+		{Table(ast.Postgres, spelt), `raw.app."Users"`},
+		{Table(ast.Snowflake, spelt), `raw."app"."Users"`},
 		{String(ast.Postgres, ""), `''`},
 		{String(ast.Postgres, `it's \`), `('it''s ' || chr(92))`},
 		{String(ast.DuckDB, `it's \`), `'it''s \'`},

@@ -105,6 +105,8 @@ type Table struct {
 	// Database, Schema and Identifier are its name in the warehouse. A part that
 	// is not known for certain is empty. With no Identifier, only Refs reach it.
 	Database, Schema, Identifier string
+	// Spelling is as in [facts.Relation].
+	Spelling []ast.Ident
 	// Location is its entry in YAML, or the start of the file that builds it.
 	Location facts.Location
 	// Folders are the folders between the project's model path and its file.

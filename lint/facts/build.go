@@ -5,6 +5,8 @@ type Build struct {
 	Materialized string   // "view", "table", "incremental", "ephemeral", "snapshot" or a custom name
 	UniqueKey    []string // columns or expressions, as configured
 	Strategy     string   // the incremental or snapshot strategy; empty for the default
+	// NoFullRefresh is set if it is, or may be, configured to ignore a full refresh.
+	NoFullRefresh bool
 
 	// HardDeletes is what a snapshot does when a row vanishes: "ignore",
 	// "invalidate" or "new_record".

@@ -51,6 +51,9 @@ type Relation struct {
 	// Database, Schema and Identifier are its name in the warehouse. A part that
 	// is not known is empty.
 	Database, Schema, Identifier string
+	// Spelling is that name as dbt or DDL writes it, with its letter case and quotes,
+	// if either does. A part that is set, but not known, is [ast.HoleMark].
+	Spelling []ast.Ident
 	// Location is where it is declared or built; nowhere if it is only ever named.
 	Location Location
 	// DDL is its name in a CREATE TABLE that lists its columns, if there is one.

@@ -36,7 +36,7 @@ func (r *reader) variant(a *action, incremental bool) unit.Variant {
 	if a.kind() == "operations" {
 		return v
 	}
-	v.Build = facts.Build{Materialized: a.kind(), UniqueKey: names(a.config.Get("uniqueKey"))}
+	v.Build = facts.Build{Materialized: a.kind(), UniqueKey: names(a.config.Get("uniqueKey")), NoFullRefresh: a.config.Get("protected") == true}
 	if where := query.Trim(g.sql("incremental_where")); incremental && where.String != "" {
 		v.SQL = query.Join(query.Wrap("select * from (", v.SQL, ") as subquery where ", a.at), where)
 	}
