@@ -54,6 +54,7 @@ func TestTemplates(t *testing.T) {
 		{"{{ var('plans') | join(',') }} {{ var('n', 7) }} {{ var('other') }}", "a,b 7 ?"},
 
 		{"between '{{ date range.start }}' and {{Durée max}} and {{ source }}", "between '?' and ? and ?"},
+		{"in ({{\u00a0org\u00a0ids\u00a0}}) and '{{\u00a0date\u00a0range.start\u00a0}}'", "in (?) and '?'"},
 		{"{% set n = 1 %}{{ n }} {{ start date }} {{ source }}", "1 ? ?"},
 		{"{{ user id }} = any('{{1,2},{3,4}}')", "? = any('{{1,2},{3,4}}')"},
 		{"from {table} where a = '{b}' and ${c}", "from ? where a = '{b}' and ${c}"},

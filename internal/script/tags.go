@@ -13,9 +13,10 @@ import (
 var (
 	// plausibleTag matches the start of a tag that is one even within quotes or a
 	// comment, unlike the array '{{1,2},{3,4}}' or the pattern '{%'.
-	plausibleTag = regexp.MustCompile(`^(\{\{-?\s*[\pL_][\pL\pN_ ]*(\s*\}\}|[.(\[|~+-])|\{%[-+]?\s*(if|for|set|raw|unless|case|assign|form)\s)`)
-	// parameterTag matches a tag that is only a name. Redash allows spaces in one.
-	parameterTag = regexp.MustCompile(`^\{\{\s*([\pL\pN_][\pL\pN_ .:/?#&-]*?)\s*\}\}`)
+	plausibleTag = regexp.MustCompile(`^(\{\{-?[\s\p{Zs}]*[\pL_][\pL\pN_\p{Zs}]*(\s*\}\}|[.(\[|~+-])|\{%[-+]?\s*(if|for|set|raw|unless|case|assign|form)\s)`)
+	// parameterTag matches a tag that is only a name. Redash allows spaces in one,
+	// and text that is copied from a web page has no-break ones.
+	parameterTag = regexp.MustCompile(`^\{\{[\s\p{Zs}]*([\pL\pN_][\pL\pN_\p{Zs}.:/?#&-]*?)[\s\p{Zs}]*\}\}`)
 	// formatField matches a placeholder of Python's str.format, which no SQL has.
 	formatField = regexp.MustCompile(`^\{[\pL_][\pL\pN_.]*\}`)
 	// liquidTag matches a tag that Liquid has and Jinja lacks.
@@ -87,7 +88,7 @@ func withHoles(file *facts.File, placeholders []ast.Span) source.Text {
 	for _, span := range placeholders {
 		at := facts.Location{File: file, Start: span.Start, End: span.End}
 		b.Append(source.Copy(facts.Location{File: file, Start: done, End: span.Start}))
-		b.Append(source.Hole(at, unknown(strings.Trim(at.Text(), "{} \t\r\n")).Reason))
+		b.Append(source.Hole(at, unknown(strings.TrimSpace(strings.Trim(at.Text(), "{}"))).Reason))
 		done = span.End
 	}
 	b.Append(source.Copy(facts.Location{File: file, Start: done, End: len(file.Text)}))
