@@ -54,7 +54,7 @@ func (x *expander) enter(n *node, expand func() source.Text) source.Text {
 // expand returns the SQL of a parameter that belongs to a view in the explore.
 func (x *expander) expand(n *node, in *alias) source.Text {
 	return x.enter(n, func() source.Text {
-		text := x.pass.Render(x.constants(singleQuoted(source.Copy(n.at))), x.liquid(in))
+		text := x.pass.Render(x.constants(singleQuoted(inProduction(source.Copy(n.at)))), x.liquid(in))
 		return query.Replace(text, "${", func(rest string, at func(int) facts.Location) (int, source.Text) {
 			name, length := query.Between(rest, "${", "}")
 			switch {
@@ -66,6 +66,17 @@ func (x *expander) expand(n *node, in *alias) source.Text {
 			return length, x.reference(name, in, at(length))
 		})
 	})
+}
+
+// modeComment matches "-- if prod --", and "-- if dev --" with the SQL that it governs.
+var modeComment = regexp.MustCompile(`(?im)-- *if prod *--|-- *if dev *--[^\r\n]*?(-- *if prod *--|\r|$)`)
+
+// inProduction returns SQL as Looker runs it outside Development Mode.
+func inProduction(t source.Text) source.Text {
+	if !strings.Contains(t.String, "--") {
+		return t
+	}
+	return query.Rewrite(t, modeComment, func(string) string { return " " })
 }
 
 var twiceQuoted = regexp.MustCompile("\\.``\\w+``")
