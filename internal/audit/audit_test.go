@@ -84,6 +84,15 @@ func TestWhichModelsAreChecked(t *testing.T) {
 		{"a choice", [][2]string{{"with_deleted", "select id from <app.users/>"}, {"b", "select id from <ref.with_deleted/>"}}, nil},
 		{"an ephemeral model", [][2]string{{"a", "{{ config(materialized='ephemeral') }} select id" + live}, {"b", "select id from <ref.a/>"}}, []string{"b"}},
 		{"a key that only a model declares", [][2]string{{"a", "{{ config(materialized='incremental', unique_key='k') }} select uuid as k" + live}}, []string{"a"}},
+		{"the key of an aggregate, named for another entity", [][2]string{
+			{"a", "{{ config(materialized='incremental', unique_key='team_id') }} select team_id, count(*) as n" + live + " group by 1"},
+		}, nil},
+		{"the key of an aggregate, where the table has its own", [][2]string{
+			{"a", "select id, plan" + live}, {"b", "{{ config(materialized='incremental', unique_key='plan') }} select plan from <ref.a/> group by 1"},
+		}, []string{"a"}},
+		{"a second key, beside the table's own", [][2]string{
+			{"a", "{{ config(materialized='incremental', unique_key='slug') }} select id, slug" + live}, {"b", "select slug from <ref.a/>"},
+		}, []string{"a", "b"}},
 		{"another entity's key on a change log", [][2]string{
 			{"a", "{{ config(materialized='incremental', unique_key='buyer') }} select distinct buyer from <app.orders/>"},
 		}, nil},

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/inventory"
+	"github.com/tombcheck/tombcheck/internal/marker"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -75,7 +77,7 @@ func (t *table) keys(copiers []*copier) [][]string {
 			key[i] = c.originals[column]
 		}
 		identifies := slices.ContainsFunc(key, func(column string) bool { return slices.Contains(usual, column) })
-		if key != nil && !slices.Contains(key, "") && (identifies || !t.isLog()) {
+		if key != nil && !slices.Contains(key, "") && (identifies || !t.isLog() && t.mayBeKey(key, c, usual)) {
 			keys = append(keys, key)
 		}
 	}
@@ -88,6 +90,20 @@ func (t *table) keys(copiers []*copier) [][]string {
 		return keys[:min(len(keys), 1)]
 	}
 	return keys
+}
+
+// mayBeKey reports whether the columns behind a model's key can identify the table's
+// rows. Those that a model groups by identify its own rows only.
+func (t *table) mayBeKey(key []string, c *copier, usual []string) bool {
+	entity, named := strings.CutSuffix(key[0], "_id")
+	if named && len(key) == 1 && !marker.IsCompanion(key[0]) && !slices.Contains(inventory.Entities(t.Relation), entity) {
+		return false // it is named for something else, as trainer_id is in bookings
+	}
+	own := declaredKey(t.Relation)
+	if i := slices.IndexFunc(usual, func(name string) bool { return t.Column(name) != nil }); own == nil && i >= 0 {
+		own = usual[i : i+1]
+	}
+	return own == nil || c.copiesOf(own) != nil
 }
 
 func (t *table) isLog() bool { return slices.ContainsFunc(t.sure, marksEvents) }
