@@ -146,10 +146,13 @@ func (b *builder) addRelation(r *facts.Relation) {
 	for _, h := range b.ledger.In(r) {
 		columns = append(columns, describe(h, b.keyring.Keys(h.Column)))
 	}
+	if len(columns) == 0 && r.Kind == facts.Opaque {
+		columns = b.unseen(r)
+	}
 	if len(columns) == 0 {
 		return
 	}
-	if !r.Temporary && r.Name != "" {
+	if !r.Temporary && r.Name != "" && !InBI(r) {
 		b.add(LocationOf(r), &Holder{
 			Relation: r, Name: r.Name, Kind: kindOf(r), Materialization: cmp.Or(r.Build.Materialized, "table"),
 			Warehouse: r.QualifiedName(), Columns: columns,
@@ -164,12 +167,26 @@ func (b *builder) addRelation(r *facts.Relation) {
 	}
 }
 
+// unseen returns a column that stands for whatever code other than SQL makes of the
+// personal data that it reads, or nil if it reads none.
+func (b *builder) unseen(r *facts.Relation) []Column {
+	var read []*Holding
+	for _, parent := range r.Parents {
+		read = append(read, b.ledger.In(parent)...)
+	}
+	if len(read) == 0 {
+		return nil
+	}
+	first := read[max(0, slices.IndexFunc(read, func(h *Holding) bool { return h.Raw }))]
+	h := &Holding{Column: &facts.Column{Relation: r, Name: "(unknown)"}, Personal: first.Personal}
+	h.Category, h.Reason = "personal", "as code that is not SQL reads data from "+RefOf(h.Origin).String()
+	return []Column{describe(h, nil)}
+}
+
 func (b *builder) addQuery(q *facts.Query) {
-	for _, c := range q.Columns {
-		if h := b.ledger.Of(c); h != nil {
-			holder := b.addOutside(q.Location, &Holder{Name: cmp.Or(q.Name, q.Location.Path()), Kind: BI})
-			holder.addColumn(describe(h, b.keyring.inherited(c, q)))
-		}
+	for _, h := range b.ledger.Shown(q) {
+		holder := b.addOutside(q.Location, &Holder{Name: cmp.Or(q.Name, q.Location.Path()), Kind: BI})
+		holder.addColumn(describe(h, b.keyring.inherited(h.Column, q)))
 	}
 }
 

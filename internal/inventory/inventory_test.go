@@ -148,3 +148,16 @@ func TestNamesStayText(t *testing.T) {
 		t.Errorf("markup or an escape gets through:\n%s\n%s", &page, &text)
 	}
 }
+
+func TestDerivedTableIsListedOnce(t *testing.T) {
+	check(t, build(t, map[string]string{"a.model.lkml": `
+		view: pdt { derived_table: { persist_for: "1 hour" sql: select id, email from users ;; } dimension: email {} }
+		explore: pdt {}`}), "users.email email raw id", "pdt.email email raw id")
+}
+
+func TestPythonModel(t *testing.T) {
+	check(t, build(t, map[string]string{
+		"dbt_project.yml": "name: shop", "models/m.sql": "select email from users", "models/n.sql": "select 1 as n",
+		"models/scored.py": `dbt.ref("m")`, "models/counted.py": `dbt.ref("n")`,
+	}), "users.email email raw", "m.email email raw", "scored.(unknown) personal raw")
+}
