@@ -18,6 +18,8 @@ import (
 	"github.com/tombcheck/tombcheck/lint/config"
 )
 
+const verifyHeading = "-- ==== 7. Verify and log ===="
+
 // A warehouse builds the shop's models as dbt would.
 type warehouse struct {
 	*testing.T
@@ -82,9 +84,7 @@ func (w warehouse) rows() (rows []string) {
 	return rows
 }
 
-// newWarehouse returns one in which Ann, whose key is given, has changed her email.
-// She now shares a phone with Cy, and has referred Bob. Account 8 has the id of a customer.
-func newWarehouse(t *testing.T, ann string) warehouse {
+func open(t *testing.T) warehouse {
 	t.Helper()
 	db, err := sql.Open("duckdb", "")
 	if err != nil {
@@ -92,7 +92,14 @@ func newWarehouse(t *testing.T, ann string) warehouse {
 	}
 	t.Cleanup(func() { db.Close() })
 	db.SetMaxOpenConns(1) // the work table belongs to a session
-	w := warehouse{t, db}
+	return warehouse{t, db}
+}
+
+// newWarehouse returns one in which Ann, whose key is given, has changed her email.
+// She now shares a phone with Cy, and has referred Bob. Account 8 has the id of a customer.
+func newWarehouse(t *testing.T, ann string) warehouse {
+	t.Helper()
+	w := open(t)
 	w.exec(`create schema app;
 		create table app.customers (id text, email text, first_name text, phone text, _fivetran_deleted boolean, bio text);
 		create table app.orders (id int, customer_id text, referrer_id text, shipping_street text, total int);
@@ -109,28 +116,30 @@ func newWarehouse(t *testing.T, ann string) warehouse {
 	return w
 }
 
+// remaining returns the names of the tables in which a script's last step finds rows, one for each row.
+func (w warehouse) remaining(step string) (tables []string) {
+	for _, query := range regexp.MustCompile(`(?s)\nselect '.*?;\n`).FindAllString(step, -1) {
+		var table string
+		var count int
+		if err := w.db.QueryRow(query).Scan(&table, &count); err != nil {
+			w.Fatalf("%v\n%s", err, query)
+		}
+		tables = append(tables, slices.Repeat([]string{table}, count)...)
+	}
+	return tables
+}
+
 // carryOut takes the steps, and returns how many rows the verification finds before and after the rebuild.
 func (w warehouse) carryOut(script string) (before, after int) {
-	purge, rest, _ := strings.Cut(script, "-- ==== 7.")
-	remaining := func() (total int) {
-		for _, query := range regexp.MustCompile(`(?s)\nselect '.*?;\n`).FindAllString(rest, -1) {
-			var table string
-			var count int
-			if err := w.db.QueryRow(query).Scan(&table, &count); err != nil {
-				w.Fatalf("%v\n%s", err, query)
-			}
-			total += count
-		}
-		return total
-	}
+	purge, rest, _ := strings.Cut(script, verifyHeading)
 	w.exec(purge)
-	before = remaining()
+	before = len(w.remaining(rest))
 	command := regexp.MustCompile(`dbt run( --full-refresh)? --select (.*)`).FindStringSubmatch(purge)
 	for name := range strings.FieldsSeq(command[2]) {
 		w.build(name, command[1] != "")
 	}
-	after = remaining()
-	w.exec(regexp.MustCompile(`drop table erasure_\w+`).FindString(rest))
+	after = len(w.remaining(rest))
+	w.exec(rest)
 	return before, after
 }
 
@@ -184,5 +193,34 @@ func TestPlanErasesOnePerson(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestScriptsWithForeignKeysAndLists(t *testing.T) {
+	const tables = `
+		create table "User" (id int primary key, "Email" text);
+		create table orders (id int primary key, "userId" int references "User" (id), street text);
+		create table parcels (user_id int references "User" (id), order_id int references orders (id), phone text);`
+	const copies = `
+		create table lists as select string_agg("Email", ',') as emails from "User";
+		create table arrays as select array_agg("Email") as emails from "User";
+		create table lowered as select lower("Email") as email from "User";`
+	w := open(t)
+	w.exec(tables + `
+		insert into "User" values (7, 'Ann@example.com'), (8, 'bob@example.com');
+		insert into orders values (1, 7, 'Annex Lane'), (2, 8, 'Birch Road');
+		insert into parcels values (7, 1, '555-0101'), (8, 2, '555-0202');` + copies)
+	project := load(t, ast.DuckDB, files{"../scripts/load.sql": tables + copies})
+	sql := script(t, project, erase.Request{Table: "user", Value: "7", Links: []string{"orders.userid", "parcels.user_id"}})
+	expect(t, sql, `delete from orders where "userId" = '7'; delete from "User" where`)
+
+	purge, verify, _ := strings.Cut(sql, verifyHeading)
+	w.exec(purge)
+	if stale := slices.Sorted(slices.Values(w.remaining(verify))); !slices.Equal(stale, []string{"arrays", "lists", "lowered"}) {
+		t.Errorf("before the rebuild, the verification finds %q", stale)
+	}
+	w.exec(strings.ReplaceAll(copies, "create", "create or replace"))
+	if left := w.remaining(verify); len(left) > 0 {
+		t.Errorf("after the rebuild, the verification finds %q", left)
 	}
 }

@@ -84,7 +84,29 @@ func New(project Project, request Request) (*Plan, error) {
 		ties: findTies(project.Project, ledger, subject, links, request.Redact),
 		sql:  newWriter(dialect, subject, request),
 	}
-	return p.plan(), nil
+	return p.plan(unnamed(append([]inventory.Ref{subject}, links...))), nil
+}
+
+// unnamed returns a warning for each key that its table may not have.
+func unnamed(keys []inventory.Ref) (warnings []string) {
+	for _, key := range keys {
+		if key.Relation.Column(key.Name) != nil {
+			continue
+		}
+		advice := "Check its spelling."
+		if nearest, ok := suggest.Nearest(key.Name, columnNames(key.Relation)); ok {
+			advice = fmt.Sprintf("Did you mean %q?", nearest)
+		}
+		warnings = append(warnings, fmt.Sprintf("No file names the column %s. %s", key, advice))
+	}
+	return warnings
+}
+
+func columnNames(r *facts.Relation) (names []string) {
+	for _, c := range r.Columns {
+		names = append(names, c.Name)
+	}
+	return names
 }
 
 func findSubject(project Project, ledger *inventory.Ledger, request Request) (inventory.Ref, error) {
@@ -164,11 +186,7 @@ func findTable(project Project, name string) (*facts.Relation, error) {
 func findKey(table *facts.Relation, name string, ledger *inventory.Ledger) (inventory.Ref, error) {
 	ref := inventory.Ref{Relation: table, Name: strings.ToLower(name)}
 	if table.Complete && table.Column(ref.Name) == nil {
-		var choices []string
-		for _, c := range table.Columns {
-			choices = append(choices, c.Name)
-		}
-		return ref, fmt.Errorf("%s has no column %q: %s", table.Name, name, suggest.Hint(name, choices))
+		return ref, fmt.Errorf("%s has no column %q: %s", table.Name, name, suggest.Hint(name, columnNames(table)))
 	}
 	_, named := personal.ByName(ref.Name)
 	if h := ledger.Of(&facts.Column{Relation: table, Name: ref.Name}); named || h != nil && isIdentifier(h) {
@@ -180,11 +198,4 @@ func findKey(table *facts.Relation, name string, ledger *inventory.Ledger) (inve
 // isRaw reports whether a relation keeps whatever is loaded into it.
 func isRaw(r *facts.Relation) bool {
 	return !r.Temporary && (r.Kind == facts.SourceTable || r.Kind == facts.Seed || r.Kind == facts.External)
-}
-
-// isIdentifier reports whether a column's whole value can be searched for to find a person.
-func isIdentifier(h *inventory.Holding) bool {
-	class, named := personal.ByName(h.Column.Name)
-	return !h.Embedded && (h.Category == "email" || h.Category == "phone" || h.Category == "identifier" ||
-		named && (class.Category == "email" || class.Category == "phone"))
 }

@@ -1,6 +1,7 @@
 package erase_test
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func load(tb testing.TB, dialect ast.Dialect, models files) erase.Project {
 		if strings.HasPrefix(text, "{% snapshot") {
 			folder = "snapshots/"
 		}
-		fsys[folder+name] = &fstest.MapFile{Data: []byte(text)}
+		fsys[path.Join(folder, name)] = &fstest.MapFile{Data: []byte(text)}
 	}
 	result, err := lint.Run(tb.Context(), fsys, lint.Options{Config: &config.Config{Dialect: dialect}})
 	if err != nil {
@@ -158,6 +159,14 @@ func TestWhatChanges(t *testing.T) {
 			want: []string{"delete from app.orders where user_id = '7'"}},
 		{name: "a computed key that is not unique", models: files{"d.sql": "select id, id % 10 as shard_key, email from <app.users>", "m.sql": incremental("'shard_key'", "select shard_key, email from <d>")},
 			want: []string{refresh}},
+		{name: "no full refresh, and a key", models: files{"m.sql": "{{ config(full_refresh=false) }}" + incremental("'id'", "select id, email from <app.users>")},
+			want: []string{"delete from m where id = '7'"}},
+		{name: "no full refresh, and a key to some columns", models: files{"m.sql": "{{ config(full_refresh=false) }}" +
+			incremental("none", "select id as user_id, email, lag(email) over (order by id) as last_email from <app.users>")}, want: []string{redact, "manual m"}},
+		{name: "no full refresh, and no key", models: files{"m.sql": "{{ config(full_refresh=false) }}" + incremental("none", "select email from <app.users>")},
+			want: []string{"manual m"}},
+		{name: "an error in a full refresh", models: files{"m.sql": incremental("none", "{% if flags.FULL_REFRESH %}{{ exceptions.raise_compiler_error('no') }}{% endif %} select email from <app.users>")},
+			want: []string{"manual m"}},
 		{name: "a model with a folder's name", models: files{"crm/crm.sql": "{{ config(materialized='table') }} select email from <app.users>"},
 			want: []string{"dbt run --select path:models/crm/crm.sql"}},
 	}
@@ -200,5 +209,65 @@ func TestOneTableInTwoSources(t *testing.T) {
 	got := actions(script(t, project, erase.Request{Table: "a.users", Key: "id", Value: "7"}))
 	if !slices.Contains(got, "delete from m where id = '7'") {
 		t.Errorf("the copy of the second source stays: %q", got)
+	}
+}
+
+// expect checks for each piece of a script, whatever its line breaks. One that starts with ! must be absent.
+func expect(t *testing.T, script string, pieces ...string) {
+	t.Helper()
+	text := strings.Join(strings.Fields(strings.ReplaceAll(script, "\n--", " ")), " ")
+	for _, piece := range pieces {
+		if piece, absent := strings.CutPrefix(piece, "!"); strings.Contains(text, piece) == absent {
+			t.Errorf("want present=%v: %s\n%s", !absent, piece, script)
+		}
+	}
+}
+
+func TestWhatCannotBeVerified(t *testing.T) {
+	project := load(t, ast.Snowflake, files{
+		"sources.yml": appSources,
+		"hashes.sql":  incremental("none", "select md5(email) as h from <app.users>"),
+		"labels.sql":  incremental("none", "select first_name from <app.users>"),
+		"lists.sql":   incremental("none", "select listagg(email) as emails from <app.users>"),
+		"plain.sql":   incremental("none", "select email from <app.users>"),
+		"keyed.sql":   incremental("'id'", "select id, md5(email) as h from <app.users>"),
+		"copied.sql":  incremental("none", "select h from <keyed>"),
+		"calls.sql":   "select phone from <app.leads>",
+	})
+	_, step, _ := strings.Cut(script(t, project, erase.Request{Table: "users", Value: "7"}), "==== 7.")
+	expect(t, step,
+		"hashes has no check: h (no key, and a hash", "!from hashes",
+		"labels has no check: first_name (no key",
+		"lists is checked in part: emails (", "from lists as t join",
+		"app.leads is checked in part: phone (no key, and the search finds only what you add",
+		"from plain where", "from keyed where", "from copied where", "![ ] plain", "![ ] keyed", "![ ] copied", "![ ] app.users")
+}
+
+func TestRebuildFollowsManualWork(t *testing.T) {
+	project := load(t, ast.Snowflake, files{
+		"sources.yml": appSources,
+		"s.sql":       snapshot("email", "select email from <app.users>"),
+		"m.sql":       "{{ config(materialized='table') }} select email from <snap>",
+	})
+	_, manual, _ := strings.Cut(script(t, project, erase.Request{Table: "users", Value: "7"}), "==== Manual work")
+	expect(t, manual, "[ ] snap (", "dbt run --select m")
+}
+
+func TestNamesInTheWarehouse(t *testing.T) {
+	project := load(t, ast.Snowflake, files{
+		"sources.yml": `sources: [{name: app, database: "{{ env_var('DB') }}", tables: [{name: users, identifier: User, quoting: {identifier: true}}]}]`,
+		"s.sql":       snapshot("id", "{{ config(target_schema='snaps') }} select id, email from <app.users>"),
+		"m.sql":       incremental("'id'", "{{ config(schema='pii') }} select id, email from <app.users>"),
+	})
+	expect(t, script(t, project, erase.Request{Table: "app.users", Value: "7", Schema: "dw.prod"}),
+		`delete from app."User" where`, "delete from dw.snaps.snap where", "The database or schema of app.users, m is set")
+}
+
+func TestWorkTableIsDropped(t *testing.T) {
+	for dialect, warning := range map[ast.Dialect]string{ast.Databricks: "outlives the session", ast.Snowflake: "!outlives the session"} {
+		sql := script(t, load(t, dialect, shop()), erase.Request{Table: "customers", Value: "7"})
+		if expect(t, sql, warning); !strings.Contains(sql, "\ndrop table erasure_") {
+			t.Errorf("%v: the work table stays", dialect)
+		}
 	}
 }

@@ -34,7 +34,7 @@ func (p *planner) rebuild(treatments []*treatment) {
 			line += " --project-dir " + shellWord(shown)
 		}
 		if slices.ContainsFunc(models[folder], func(t *treatment) bool { return t.storage == merged }) {
-			p.say("A full refresh loses the rows that a model's sources no longer have, and dbt skips it for a model with full_refresh set to false.")
+			p.say("A full refresh loses the rows that a model's sources no longer have.")
 			line += " --full-refresh"
 		}
 		p.add(command(line + " --select " + strings.Join(p.selectors(folder, models[folder]), " ")))
@@ -100,15 +100,16 @@ func (p *planner) clearOutside() {
 			continue
 		}
 		var shown []string
-		for _, c := range q.Columns {
-			if p.ledger.Of(c) != nil {
-				shown = append(shown, cmp.Or(c.Name, "an unnamed column"))
-			}
+		for _, h := range p.ledger.Shown(q) {
+			shown = append(shown, cmp.Or(h.Column.Name, "an unnamed column"))
 		}
 		if slices.ContainsFunc(q.Stars, func(star facts.Star) bool { return open[star.Relation] }) {
 			shown = append(shown, unknownColumns)
 		}
 		item := fmt.Sprintf("%s (BI, %s), owner: not recorded. It shows %s.", cmp.Or(q.Name, "A query"), p.place(q.Location), wording.FirstNames(shown, namesShown))
+		if q.Target != nil {
+			item += " If the tool persists it as a table, rebuild that first."
+		}
 		if len(shown) > 0 && !slices.Contains(items, item) {
 			items = append(items, item)
 		}
@@ -159,23 +160,40 @@ func (p *planner) opaque() (relations []*facts.Relation) {
 	return relations
 }
 
+// rebuiltLater returns the tables whose rebuild can copy what is only erased by hand.
+func (p *planner) rebuiltLater() (later []*treatment) {
+	waits := map[*facts.Relation]bool{}
+	for _, t := range p.treatments {
+		fed := slices.ContainsFunc(t.Parents, func(parent *facts.Relation) bool { return waits[parent] })
+		// What a raw table leaves for manual work is loose in each of its copies.
+		waits[t.Relation] = fed || isManual(t) && t.storage != loaded
+		if (t.storage == rebuilt || t.refresh) && (fed || len(t.loose) > 0) {
+			later = append(later, t)
+		}
+	}
+	return later
+}
+
 func (p *planner) listManual() {
 	p.add(heading{2, "Manual work"})
 	var items checklist
 	for _, t := range p.where(isManual) {
 		doubts := joinMapped(p.ties.doubts[t.Relation], "", func(d doubt) string { return " The column " + d.column + " " + d.why + "." })
+		if refusesRefresh(t.Relation) {
+			doubts += " It does not take a full refresh."
+		}
 		items = append(items, fmt.Sprintf("%s (%s): %s.%s", t.Name, p.place(inventory.LocationOf(t.Relation)), strings.Join(t.loose, ", "), doubts))
 	}
 	for _, r := range p.opaque() {
 		items = append(items, fmt.Sprintf("%s (%s): code that is not SQL builds it from personal data. Check it, and all that reads it.", r.Name, p.place(r.Location)))
 	}
 	if len(items) == 0 {
-		p.say("Every table that is known to hold personal data has a key to the subject.")
+		p.say("A statement or a rebuild clears every table that is known to hold personal data.")
 	} else {
 		p.say("These hold personal data with no provable key to the subject. If a raw table has a column that marks the subject's rows, name it with --link and make the plan again.")
 		p.add(items)
 	}
-	if later := p.where(func(t *treatment) bool { return (t.storage == rebuilt || t.refresh) && len(t.loose) > 0 }); len(later) > 0 {
+	if later := p.rebuiltLater(); len(later) > 0 {
 		p.say("If you erase anything by hand, rebuild the tables that copy from those.")
 		p.rebuild(later)
 	}

@@ -13,7 +13,9 @@ import (
 type Plan struct {
 	// Summary says in a sentence how much there is to do.
 	Summary string
-	blocks  []block
+	// Warnings are doubts about the request. The document repeats them.
+	Warnings []string
+	blocks   []block
 }
 
 // Markdown writes the runbook, with the SQL in its place.
@@ -114,13 +116,6 @@ func (s statements) script() string {
 		return comment("", s.note) + s.sql + ";"
 	})
 }
-
-// A lastStatement is commented out in the script, so that to run all of it at once
-// does not spoil a later verification.
-type lastStatement string
-
-func (s lastStatement) markdown() string { return fence("sql", string(s)+";") }
-func (s lastStatement) script() string   { return command(s + ";").script() }
 
 // fence returns a code block that nothing in the code can close.
 func fence(language, code string) string {

@@ -1,6 +1,7 @@
 package erase
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -56,13 +57,11 @@ func (w *writer) createWork() string {
 	return fmt.Sprintf("%s%s (kind %s, val %s)", create, w.work, text, text)
 }
 
+// table fills in what dbt would take from its target. A schema that SQL names can be in any database.
 func (w *writer) table(r *facts.Relation) string {
-	named := &facts.Relation{Database: r.Database, Schema: r.Schema, Identifier: r.Identifier}
-	if r.Schema == "" && r.Kind != facts.SourceTable {
-		named.Schema = w.schema
-		if r.Database == "" {
-			named.Database = w.database
-		}
+	named := &facts.Relation{Database: r.Database, Schema: r.Schema, Identifier: r.Identifier, Spelling: r.Spelling}
+	if r.Schema == "" && r.Kind != facts.SourceTable || r.Kind == facts.Snapshot {
+		named.Database, named.Schema = cmp.Or(r.Database, w.database), cmp.Or(r.Schema, w.schema)
 	}
 	return sqltext.Table(w.dialect, named)
 }
@@ -72,14 +71,14 @@ func (w *writer) lacksSchema(r *facts.Relation) bool {
 	return r.Schema == "" && (w.schema == "" || r.Kind == facts.SourceTable)
 }
 
-func (w *writer) name(column string) string { return sqltext.Name(w.dialect, column) }
+func (w *writer) name(c inventory.Ref) string { return sqltext.Column(w.dialect, c.Relation, c.Name) }
 
-func (w *writer) asText(column string) string {
+func (w *writer) asText(column inventory.Ref) string {
 	return sqltext.AsText(w.dialect, w.name(column))
 }
 
 // isTheirs returns the condition that a column holds one of the subject's keys in a space.
-func (w *writer) isTheirs(column string, s *space) string {
+func (w *writer) isTheirs(column inventory.Ref, s *space) string {
 	if s.key.Relation != nil {
 		return w.among(w.asText(column), s.key.String())
 	}
@@ -93,9 +92,11 @@ func (w *writer) isTheirs(column string, s *space) string {
 }
 
 // isIdentifier returns the condition that a column holds one of the subject's identifiers.
-func (w *writer) isIdentifier(column string) string { return w.among(w.folded(column), identifierKind) }
+func (w *writer) isIdentifier(column inventory.Ref) string {
+	return w.among(w.folded(column), identifierKind)
+}
 
-func (w *writer) folded(column string) string { return "lower(trim(" + w.asText(column) + "))" }
+func (w *writer) folded(column inventory.Ref) string { return "lower(trim(" + w.asText(column) + "))" }
 
 func (w *writer) among(value, kind string) string {
 	return fmt.Sprintf("%s in (select val from %s where kind = %s)", value, w.work, sqltext.String(w.dialect, kind))
@@ -112,13 +113,13 @@ func (w *writer) rememberOwn(kind string) string {
 }
 
 func (w *writer) apply(c change, s *space) string {
-	table, where := w.table(c.key.Relation), w.isTheirs(c.key.Name, s)
+	table, where := w.table(c.key.Relation), w.isTheirs(c.key, s)
 	if c.columns == nil {
 		return fmt.Sprintf("delete from %s where %s", table, where)
 	}
 	assignments := make([]string, len(c.columns))
 	for i, column := range c.columns {
-		assignments[i] = w.name(column.Name) + " = null"
+		assignments[i] = w.name(inventory.RefOf(column)) + " = null"
 	}
 	return fmt.Sprintf("update %s\nset %s\nwhere %s", table, strings.Join(assignments, ", "), where)
 }
@@ -126,20 +127,48 @@ func (w *writer) apply(c change, s *space) string {
 // pending returns the condition for the rows that a change has yet to clear.
 func (w *writer) pending(c change, s *space) string {
 	if c.columns == nil {
-		return w.isTheirs(c.key.Name, s)
+		return w.isTheirs(c.key, s)
 	}
 	tests := make([]string, len(c.columns))
 	for i, column := range c.columns {
-		tests[i] = w.name(column.Name) + " is not null"
+		tests[i] = w.name(inventory.RefOf(column)) + " is not null"
 	}
-	return fmt.Sprintf("(%s and (%s))", w.isTheirs(c.key.Name, s), strings.Join(tests, " or "))
+	return fmt.Sprintf("(%s and (%s))", w.isTheirs(c.key, s), strings.Join(tests, " or "))
 }
 
-// count returns a query for the number of rows that meet any of the conditions.
-func (w *writer) count(r *facts.Relation, as string, conditions []string) string {
-	return w.query(fmt.Sprintf("%s as table_name, count(*) as %s", sqltext.String(w.dialect, r.Name), as), r, conditions)
+// remaining returns the select list that counts a table's rows.
+func (w *writer) remaining(r *facts.Relation) string {
+	return sqltext.String(w.dialect, r.Name) + " as table_name, count(*) as remaining"
 }
 
+// query selects from the rows that meet any of the conditions.
 func (w *writer) query(items string, r *facts.Relation, conditions []string) string {
 	return fmt.Sprintf("select %s from %s\nwhere %s", items, w.table(r), strings.Join(conditions, "\n   or "))
+}
+
+// queryText selects from the rows, called t, that have one of the subject's identifiers
+// anywhere in some columns. It joins, as BigQuery and Snowflake refuse such a subquery,
+// and uses replace, which every dialect has and which knows no wildcards.
+func (w *writer) queryText(items string, r *facts.Relation, columns []string) string {
+	tests := joinMapped(columns, "\n   or ", func(column string) string {
+		text := "lower(" + w.wholeText("t."+sqltext.Column(w.dialect, r, column)) + ")"
+		return fmt.Sprintf("replace(%s, w.val, '') <> %[1]s", text)
+	})
+	return fmt.Sprintf("select %s from %s as t\njoin %s as w on w.kind = %s\nwhere %s",
+		items, w.table(r), w.work, sqltext.String(w.dialect, identifierKind), tests)
+}
+
+// wholeText returns a value of any length as text, even an array or a document.
+func (w *writer) wholeText(value string) string {
+	switch w.dialect {
+	case ast.BigQuery:
+		return "to_json_string(" + value + ")"
+	case ast.Trino:
+		return "json_format(cast(" + value + " as json))"
+	case ast.Redshift:
+		return "cast(" + value + " as varchar(max))"
+	case ast.TSQL:
+		return "cast(" + value + " as nvarchar(max))"
+	}
+	return sqltext.AsText(w.dialect, value)
 }

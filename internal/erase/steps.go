@@ -19,14 +19,16 @@ type planner struct {
 	ledger     *inventory.Ledger
 	ties       *ties
 	sql        *writer
+	finder     *finder
 	treatments []*treatment
 	blocks     []block
 }
 
-func (p *planner) plan() *Plan {
+func (p *planner) plan(warnings []string) *Plan {
 	p.treatments = treatments(p.Relations, p.ledger, p.ties)
+	p.finder = newFinder(p.ledger, p.ties, p.where(isSearchable))
 	summary := p.summary()
-	p.introduce(summary)
+	p.introduce(summary, warnings)
 	for i, step := range []struct {
 		title string
 		write func()
@@ -43,7 +45,7 @@ func (p *planner) plan() *Plan {
 		step.write()
 	}
 	p.listManual()
-	return &Plan{summary, p.blocks}
+	return &Plan{summary, warnings, p.blocks}
 }
 
 func (p *planner) add(blocks ...block) { p.blocks = append(p.blocks, blocks...) }
@@ -63,6 +65,11 @@ func isRebuilt(t *treatment) bool { return t.refresh || t.reached && t.storage =
 // isSearchable reports whether a relation stores rows under a name that SQL can use.
 func isSearchable(t *treatment) bool { return t.storage != computed && t.Identifier != "" }
 
+// isElsewhere reports whether a relation is configured to be in a database or schema that is not known.
+func isElsewhere(r *facts.Relation) bool {
+	return slices.ContainsFunc(r.Spelling, func(part ast.Ident) bool { return strings.Contains(part.Name, ast.HoleMark) })
+}
+
 func names(treatments []*treatment) []string {
 	list := make([]string, len(treatments))
 	for i, t := range treatments {
@@ -81,17 +88,17 @@ func (p *planner) summary() string {
 		wording.Count(len(p.where(isManual))+len(p.opaque()), "table"), wording.Count(len(p.Gaps), "coverage gap"))
 }
 
-func (p *planner) introduce(summary string) {
+func (p *planner) introduce(summary string, warnings []string) {
 	p.add(heading{1, "Erasure of " + p.subject()})
 	p.say("%s Nothing has been run. Review each statement, then take the steps one at a time, in one SQL session. The dialect is %s.", summary, p.sql.dialect)
-	var cautions checklist
+	cautions := checklist(slices.Clone(warnings))
+	if unsure := p.where(func(t *treatment) bool { return isSearchable(t) && isElsewhere(t.Relation) }); len(unsure) > 0 {
+		cautions = append(cautions, "The database or schema of "+strings.Join(names(unsure), ", ")+" is set to something that the files do not tell. Correct these names in each statement, or it could change another table.")
+	}
 	if bare := p.where(func(t *treatment) bool { return isSearchable(t) && p.sql.lacksSchema(t.Relation) }); len(bare) > 0 {
 		cautions = append(cautions, "The files give no schema for "+wording.FirstNames(names(bare), namesShown)+". Qualify these names or set the session's schema; --schema does it for models.")
 	}
 	table, key := p.ties.subject.Relation, p.ties.subject.Name
-	if table.Column(key) == nil {
-		cautions = append(cautions, fmt.Sprintf("No file names the column %s. Check its spelling.", p.ties.subject))
-	}
 	if len(table.Key) > 1 {
 		cautions = append(cautions, fmt.Sprintf("The key of %s is (%s). Check that %s alone identifies one person.", table.Name, strings.Join(table.Key, ", "), key))
 	}
@@ -130,34 +137,45 @@ func (p *planner) resolve() {
 	subject := p.ties.subject
 	p.say("Collect all that the subject was ever known by, from old versions too, before any of it is purged.")
 	script := statements{
-		{"Stop unless these rows are the right person's, and nobody else's.", p.sql.query("*", subject.Relation, []string{p.sql.isTheirs(subject.Name, p.ties.own)})},
-		{"", p.sql.createWork()},
+		{"Stop unless these rows are the right person's, and nobody else's.", p.sql.query("*", subject.Relation, []string{p.sql.isTheirs(subject, p.ties.own)})},
+		{p.workNote(), p.sql.createWork()},
 	}
 	for _, s := range p.spaces() {
 		kind, note := s.key.String(), "The subject's values of "+s.key.String()+"."
 		if !isRaw(s.key.Relation) {
 			note += " If the model has already dropped the subject, this finds none, and the statements that use them miss: add them by hand."
 		}
-		script = append(script, statement{note, p.sql.remember(kind, p.sql.asText(s.key.Name), s.key.Relation, p.sql.isTheirs(s.by.Name, p.ties.own))})
+		script = append(script, statement{note, p.sql.remember(kind, p.sql.asText(s.key), s.key.Relation, p.sql.isTheirs(s.by, p.ties.own))})
 		if s.withOwn {
 			script = append(script, statement{"", p.sql.rememberOwn(kind)})
 		}
 	}
 	note := "Their emails, phone numbers and other identifiers. These are only searched for: no statement changes a row by them."
 	for _, t := range p.where(isSearchable) {
-		for _, c := range p.identifiers(t) {
-			for _, key := range p.ties.keysOf(c) {
-				script, note = append(script, statement{note, p.sql.remember(identifierKind, p.sql.folded(c.Name), t.Relation, p.isTheirs(t, key))}), ""
+		for _, h := range p.ledger.In(t.Relation) {
+			column := inventory.RefOf(h.Column)
+			if !p.finder.collected[column] {
+				continue
+			}
+			for _, key := range p.ties.keysOf(h.Column) {
+				script, note = append(script, statement{note, p.sql.remember(identifierKind, p.sql.folded(column), t.Relation, p.isTheirs(t, key))}), ""
 			}
 		}
 	}
 	p.add(append(script, statement{"Add any identifier that the request gives and this list lacks, in lower case.", "select distinct kind, val from " + p.sql.work + " order by kind, val"}))
 }
 
+func (p *planner) workNote() string {
+	if p.sql.hasTemporary() {
+		return ""
+	}
+	return "This table outlives the session, and will hold the subject's identifiers. Keep it from other readers, and drop it even if you stop before step 7."
+}
+
 // spaces returns those whose values some statement needs.
 func (p *planner) spaces() (spaces []*space) {
 	for _, t := range p.where(isSearchable) {
-		for _, c := range slices.Concat(t.changes, p.expected(t)) {
+		for _, c := range p.checked(t) {
 			if s := p.ties.of(c.key).space; s != p.ties.own && !slices.Contains(spaces, s) {
 				spaces = append(spaces, s)
 			}
@@ -179,23 +197,14 @@ func (p *planner) expected(t *treatment) (changes []change) {
 	return changes
 }
 
-func (p *planner) identifiers(t *treatment) (columns []*facts.Column) {
-	for _, h := range p.ledger.In(t.Relation) {
-		if isIdentifier(h) && h.Column.Name != "" {
-			columns = append(columns, h.Column)
-		}
-	}
-	return columns
-}
-
 func (p *planner) isTheirs(t *treatment, key string) string {
-	return p.sql.isTheirs(key, p.ties.of(inventory.Ref{Relation: t.Relation, Name: key}).space)
+	return p.sql.isTheirs(t.column(key), p.ties.of(t.column(key)).space)
 }
 
-// searches returns the conditions that find the subject's identifiers in a relation.
+// searches returns the conditions that find the subject's identifiers as whole values in a relation.
 func (p *planner) searches(t *treatment) (conditions []string) {
-	for _, c := range p.identifiers(t) {
-		conditions = append(conditions, p.sql.isIdentifier(c.Name))
+	for _, name := range p.finder.columns(t.Relation, wholeValue) {
+		conditions = append(conditions, p.sql.isIdentifier(t.column(name)))
 	}
 	return conditions
 }
@@ -216,8 +225,8 @@ func (p *planner) changes(treatments []*treatment) (script statements) {
 }
 
 func (p *planner) purgeRaw() {
-	p.say("No statement tests a delete marker, so soft-deleted rows and old versions go too. Tables that hold the subject's key and no personal data are left as they are.")
-	if script := p.changes(p.where(p.isOwned)); len(script) > 0 {
+	p.say("No statement tests a delete marker, so soft-deleted rows and old versions go too. Tables that hold the subject's key and no personal data are left as they are. If a foreign key from one of those stops a DELETE, keep the row with --redact.")
+	if script := p.changes(childrenFirst(p.where(p.isOwned), p.ties.subject.Relation)); len(script) > 0 {
 		p.add(script)
 	}
 	p.review(p.where(func(t *treatment) bool { return isRaw(t.Relation) }))
@@ -231,10 +240,13 @@ func (p *planner) review(treatments []*treatment) {
 			continue
 		}
 		for _, d := range p.ties.doubts[t.Relation] {
-			script = append(script, statement{d.column + " " + d.why + ".", p.sql.query("*", t.Relation, []string{p.sql.isTheirs(d.column, p.ties.own)})})
+			script = append(script, statement{d.column + " " + d.why + ".", p.sql.query("*", t.Relation, []string{p.sql.isTheirs(t.column(d.column), p.ties.own)})})
 		}
 		if searches := p.searches(t); len(searches) > 0 {
 			script = append(script, statement{"", p.sql.query("*", t.Relation, searches)})
+		}
+		if columns := p.finder.columns(t.Relation, inText); len(columns) > 0 {
+			script = append(script, statement{"", p.sql.queryText("t.*", t.Relation, columns)})
 		}
 	}
 	if len(script) > 0 {
@@ -244,7 +256,7 @@ func (p *planner) review(treatments []*treatment) {
 }
 
 func (p *planner) purgeDerived() {
-	derived := p.where(func(t *treatment) bool { return t.reached && !p.isOwned(t) })
+	derived := p.where(func(t *treatment) bool { return t.reached && !p.isOwned(t) && !inventory.InBI(t.Relation) })
 	if len(derived) == 0 {
 		p.say("No table is known to be built from the subject's data.")
 	} else {
@@ -286,34 +298,4 @@ func (t *treatment) action() string {
 		actions = append(actions, "manual work")
 	}
 	return strings.Join(actions, ", then ")
-}
-
-func (p *planner) verify() {
-	var script statements
-	for _, t := range p.where(isSearchable) {
-		var conditions []string
-		for _, c := range slices.Concat(t.changes, p.expected(t)) {
-			conditions = append(conditions, p.sql.pending(c, p.ties.of(c.key).space))
-		}
-		if conditions = append(conditions, p.searches(t)...); len(conditions) > 0 {
-			script = append(script, statement{"", p.sql.count(t.Relation, "remaining", conditions)})
-		}
-	}
-	if len(script) > 0 {
-		p.say("Run these after the rebuilds and the manual work. Each count must be 0, but for rows that you found to be another person's, and constants that a model puts in place of NULL.")
-		p.add(script)
-	}
-	p.say("Then drop the work table, which holds the subject's identifiers, and resume the syncs and builds.")
-	p.add(lastStatement("drop table " + p.sql.work))
-	p.say("Keep this record, and the subject's key, so that the erasure can be repeated after a restore.")
-	const blank = "(fill in)"
-	p.add(table{[]string{"Field", "Value"}, [][]string{
-		{"Subject", p.subject()},
-		{"Request date", cmp.Or(p.request.Date, blank)},
-		{"Tables changed", cmp.Or(strings.Join(names(p.where(isChanged)), ", "), "none")},
-		{"Tables rebuilt", cmp.Or(strings.Join(names(p.where(isRebuilt)), ", "), "none")},
-		{"Statements", wording.Count(len(p.changes(p.treatments)), "change") + " in steps 3 and 4 of this plan"},
-		{"Operator", cmp.Or(p.request.Operator, blank)},
-		{"Completion date", blank},
-	}})
 }

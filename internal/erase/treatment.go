@@ -13,15 +13,15 @@ type storage uint8
 
 const (
 	loaded   storage = iota // it has no sources in the project
-	computed                // at once: it is a view
+	computed                // at once: it is a view, or a BI tool keeps it
 	rebuilt                 // at its next build
 	merged                  // at a full refresh
-	kept                    // never: a snapshot, or a table that scripts add to
+	kept                    // never: a snapshot, a table that scripts add to, or one that cannot be refreshed
 )
 
 func storageOf(r *facts.Relation) storage {
 	switch m := r.Build.Materialized; {
-	case r.Temporary || m == "view" || m == "ephemeral":
+	case r.Temporary || m == "view" || m == "ephemeral" || inventory.InBI(r):
 		return computed
 	case r.Kind == facts.Snapshot || isRaw(r) && slices.ContainsFunc(r.Writers, func(q *facts.Query) bool { return len(q.Reads) > 0 }):
 		return kept
@@ -29,8 +29,20 @@ func storageOf(r *facts.Relation) storage {
 		return loaded
 	case m == "table":
 		return rebuilt
+	case refusesRefresh(r):
+		return kept
 	}
 	return merged
+}
+
+// refusesRefresh reports whether a model is set to ignore a full refresh, or raises an
+// error in one. The warehouse itself keeps materialized views and dynamic tables current.
+func refusesRefresh(r *facts.Relation) bool {
+	if m := r.Build.Materialized; r.Kind != facts.Model || m == "materialized_view" || m == "dynamic_table" {
+		return false
+	}
+	full := slices.DeleteFunc(slices.Clone(r.Writers), func(q *facts.Query) bool { return q.Incremental })
+	return len(full) == 0 && len(r.Writers) > 0 || slices.ContainsFunc(full, func(q *facts.Query) bool { return q.Build.NoFullRefresh })
 }
 
 // A change deletes the rows in which a key is the subject's or, if it has columns,
@@ -52,6 +64,10 @@ type treatment struct {
 	refresh bool
 	// loose are the personal columns that neither the changes nor a rebuild can be shown to clear.
 	loose []string
+}
+
+func (t *treatment) column(name string) inventory.Ref {
+	return inventory.Ref{Relation: t.Relation, Name: name}
 }
 
 // unknownColumns stands among loose columns for those that nothing names.

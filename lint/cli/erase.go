@@ -70,6 +70,9 @@ func (a *app) eraseCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		for _, warning := range plan.Warnings {
+			a.notice("%s", warning)
+		}
 		if output.toFile() {
 			a.notice("%s", plan.Summary)
 		}
