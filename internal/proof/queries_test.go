@@ -234,7 +234,7 @@ func (g *generator) plain(depth int) relation {
 		items += fmt.Sprintf(", %s(%s) over (partition by %s order by %s%s) as %s", choose(g, "max", "min", "lag", "first_value", "last_value"),
 			c.name, f.key, choose(g, f.scope...).name, choose(g, "", " rows between 2 preceding and 1 preceding"), out.name)
 		columns = append(columns, out)
-	case g.chance(15):
+	case g.chance(20):
 		// DuckDB lets an item use an earlier one's alias.
 		alias, out := column{g.name("c"), boolean}, column{g.name("c"), boolean}
 		items += fmt.Sprintf(", %s as %s, %s as %s", g.value(f.scope, boolean, 1), alias.name, g.condition(scope{alias}, 1), out.name)

@@ -63,12 +63,12 @@ func Complete(project fstest.MapFS) fstest.MapFS {
 	project["dbt_project.yml"] = &fstest.MapFile{Data: []byte("name: example\nprofile: example\n")}
 	const sources = "models/sources.yml"
 	if project[sources] == nil {
-		yaml := "sources:\n"
+		yaml := []byte("sources:\n")
 		for _, name := range slices.Sorted(maps.Keys(tables)) {
 			slices.Sort(tables[name])
-			yaml += fmt.Sprintf("  - {name: %s, tables: [%s]}\n", name, strings.Join(slices.Compact(tables[name]), ", "))
+			yaml = fmt.Appendf(yaml, "  - {name: %s, tables: [%s]}\n", name, strings.Join(slices.Compact(tables[name]), ", "))
 		}
-		project[sources] = &fstest.MapFile{Data: []byte(yaml)}
+		project[sources] = &fstest.MapFile{Data: yaml}
 	}
 	return project
 }

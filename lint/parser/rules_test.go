@@ -54,6 +54,7 @@ func projects(t *testing.T) []project {
 
 func TestRulesGiveTheSameFindings(t *testing.T) {
 	eachDialect(t, func(t *testing.T, dialect ast.Dialect, engine ast.Parser) {
+		t.Helper()
 		ran := false
 		for _, p := range projects(t) {
 			if p.settings.Dialect == dialect {
@@ -87,6 +88,7 @@ func (e engineFirst) Parse(sql string, dialect ast.Dialect) []ast.Stmt {
 // Most SQL in the other dialects' cases is standard, and they reach every rule.
 func TestOtherDialectsCasesGiveTheSameFindings(t *testing.T) {
 	eachDialect(t, func(t *testing.T, dialect ast.Dialect, engine ast.Parser) {
+		t.Helper()
 		var used atomic.Int64
 		for _, p := range projects(t) {
 			p.settings.Dialect = dialect

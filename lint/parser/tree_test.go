@@ -46,6 +46,7 @@ func examples(tb testing.TB, dialect ast.Dialect) string {
 
 func TestSameTreesAndSpans(t *testing.T) {
 	eachDialect(t, func(t *testing.T, dialect ast.Dialect, engine ast.Parser) {
+		t.Helper()
 		for example := range strings.SplitSeq(examples(t, dialect), "\n\n") {
 			for line := range strings.Lines(example) {
 				if !strings.HasPrefix(example, "--") { // a comment heads a script of several lines

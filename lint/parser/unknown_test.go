@@ -49,6 +49,7 @@ func TestUnknownSaysWhereAndWhy(t *testing.T) {
 // read as the native parser reads it. It must not pass for an alias, say.
 func TestHoles(t *testing.T) {
 	eachDialect(t, func(t *testing.T, dialect ast.Dialect, engine ast.Parser) {
+		t.Helper()
 		read := 0
 		for _, sql := range []string{
 			"with c as ( select a , b from s . t ) select distinct f ( a ) over ( w ) , b x , case when a then b end from c join u v on a = b , y where a in ( 1 ) and b group by a order by a limit 1",
@@ -81,6 +82,7 @@ func TestHoles(t *testing.T) {
 
 func TestOtherDialectsAreRefused(t *testing.T) {
 	eachDialect(t, func(t *testing.T, dialect ast.Dialect, engine ast.Parser) {
+		t.Helper()
 		for _, d := range append(ast.Dialects(), ast.Generic) {
 			if read := firstUnknown(engine.Parse("select 1", d)) == nil; read != (d == dialect) || engine.Supports(d) != read {
 				t.Errorf("%s: read is %t, and Supports is %t", d, read, engine.Supports(d))
@@ -91,6 +93,7 @@ func TestOtherDialectsAreRefused(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	eachDialect(t, func(t *testing.T, dialect ast.Dialect, engine ast.Parser) {
+		t.Helper()
 		const n = 20000
 		for _, nest := range [][2]string{{"(", ")"}, {"1 + ", ""}, {"not ", ""}, {"1 union select ", ""}, {"case when a and b then ", " end"}, {"f(a, ", ")"}} {
 			sql := "select " + strings.Repeat(nest[0], n) + "1" + strings.Repeat(nest[1], n)

@@ -18,7 +18,7 @@ type Reader struct {
 	engine     *Engine
 	first, end int   // the statement's tokens
 	offsets    []int // of each of them, in the text that the engine was given
-	holes      bool // if so, they are taken for the cause of any failure
+	holes      bool  // if so, they are taken for the cause of any failure
 }
 
 // Require fails the statement unless the text is as the tree implies. It reports whether all is well.
