@@ -133,7 +133,7 @@ type run struct {
 }
 
 func (r *run) parse(ctx context.Context, set unit.Set) ([]parse.Unit, error) {
-	return parse.Units(ctx, set.Units, parse.Parsers{Only: r.opts.Parser, Fallbacks: r.opts.Fallbacks})
+	return parse.Units(ctx, slices.Concat(set.Units, set.Hints), parse.Parsers{Only: r.opts.Parser, Fallbacks: r.opts.Fallbacks})
 }
 
 // judge applies the rules, and keeps what is about the given paths.

@@ -24,6 +24,11 @@ func piiOutsideIdentity() *lint.Rule {
 					continue
 				}
 				for _, columns := range rawColumns(q) {
+					severity := severity
+					// A team that masks a column in this very model has chosen to keep it there.
+					if len(pass.Config.PII.Identity) == 0 && !slices.ContainsFunc(columns, func(c *facts.Column) bool { return !c.Masked }) {
+						severity = config.Note
+					}
 					pass.Report(lint.Finding{
 						Severity: severity,
 						Location: columns[0].Location,
@@ -87,11 +92,14 @@ func exposure(q *facts.Query, pii config.PII) config.Severity {
 	return config.Off
 }
 
-// feedsReverseETL reports whether a model is kept in a folder for syncs to other
-// systems. Sending names and addresses there is its purpose, whatever it is called.
+// feedsReverseETL reports whether a model's folder, or the address of one of its exposures,
+// is for syncs to other systems. Sending names and addresses there is its purpose.
 func feedsReverseETL(q *facts.Query) bool {
-	folders := strings.Split(strings.ToLower(path.Dir(q.Location.Path())), "/")
-	return slices.ContainsFunc(folders, func(folder string) bool {
-		return slices.Contains([]string{"hightouch", "polytomic", "reverse_etl", "reverse-etl", "retl"}, folder)
+	places := strings.Split(path.Dir(q.Location.Path()), "/")
+	for _, e := range q.Target.Exposures {
+		places = append(places, strings.Split(e.URL, ".")...)
+	}
+	return slices.ContainsFunc(places, func(place string) bool {
+		return slices.Contains([]string{"hightouch", "polytomic", "getcensus", "reverse_etl", "reverse-etl", "retl"}, strings.ToLower(place))
 	})
 }

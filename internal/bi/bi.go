@@ -36,7 +36,7 @@ func Load(ctx context.Context, tree *source.Tree, files []string, dialect ast.Di
 		l.add(paths, func(files []*facts.File) unit.Set { return setOf(project.Read(files, dialect)) })
 	}
 	found := l.recognize(ctx, files)
-	l.add(found[lookML], func(files []*facts.File) unit.Set { return setOf(lookml.Read(ctx, files, dialect)) })
+	l.add(found[lookML], func(files []*facts.File) unit.Set { return lookml.Read(ctx, files, dialect) })
 	l.add(found[metabaseExport], func(files []*facts.File) unit.Set { return metabase.Read(files, dialect) })
 	l.add(found[supersetExport], func(files []*facts.File) unit.Set { return setOf(superset.Read(ctx, files, dialect)) })
 	l.addEach(found[tableauFile], func(file *facts.File) []*unit.Unit { return tableau.Read(file, dialect) })

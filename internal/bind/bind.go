@@ -188,7 +188,7 @@ func (b *binder) collect(j *job) {
 	if j.hooks != nil {
 		s.PreHooks, s.PostHooks = b.bindHooks(j, j.hooks.PreHooks), b.bindHooks(j, j.hooks.PostHooks)
 	}
-	if s.Rel != nil {
+	if s.Rel != nil && s.Unit.Kind != unit.Hint {
 		b.result.Project.Statements = append(b.result.Project.Statements, s)
 	}
 	// A table that has no task was first named while binding.

@@ -29,6 +29,9 @@ func nameOf(name ast.Name) tableName {
 	if part(2) == "information_schema" && part(3) != "" && part(4) != "" {
 		return tableName{part(4) + "." + part(3), part(2), part(1)}
 	}
+	if part(3) == unit.RefDatabase { // a name made from a model's, as in {{ this }}_backup
+		return tableName{table: part(1)}
+	}
 	return tableName{part(3), part(2), part(1)}
 }
 

@@ -83,22 +83,22 @@ models:
 }
 
 func TestPersonalTags(t *testing.T) {
-	const personal, denied, silent = "&{true  false}", "&{false  false}", "<nil>"
+	const personal, masked, denied, silent = "&{true  false false}", "&{true  false true}", "&{false  false false}", "<nil>"
 	for column, want := range map[string]string{
 		`meta: {contains_pii: true}`:             personal,
 		`config: {meta: {PII: yes}}`:             personal,
-		`meta: {pii: Email}`:                     "&{true email false}",
+		`meta: {pii: Email}`:                     "&{true email false false}",
 		`meta: {contains_pii: false}`:            denied,
 		`meta: {sensitive: True}`:                personal,
 		`meta: {sensitive: false}`:               silent,
-		`meta: {masking_policy: analyst}`:        personal,
+		`meta: {masking_policy: analyst}`:        masked,
 		`meta: {owner: pii}`:                     silent,
 		`tags: [nightly, PII]`:                   personal,
-		`config: {tags: "pii:phone"}`:            "&{true phone false}",
+		`config: {tags: "pii:phone"}`:            "&{true phone false false}",
 		`tags: [pii], meta: {pii: false}`:        personal,
-		`policy_tags: [projects/p/policyTags/1]`: personal,
+		`policy_tags: [projects/p/policyTags/1]`: masked,
 		`policy_tags: []`:                        silent,
-		`databricks_tags: {personal_data_category: EMAIL, personal_data_state: PSEUDONYMIZED}`: "&{true email true}",
+		`databricks_tags: {personal_data_category: EMAIL, personal_data_state: PSEUDONYMIZED}`: "&{true email true false}",
 	} {
 		l := load(t, shop+"-- models/m.sql --\n-- models/s.yml --\nmodels: [{name: m, columns: [{name: c, "+column+"}]}]", Options{})
 		check(t, column, l.table("m").Columns[0].Tag, want)

@@ -24,8 +24,20 @@ type linker struct {
 func (w *workspace) link(outcomes []outcome) unit.Set {
 	l := &linker{w: w, refs: map[string]*unit.Table{}}
 	l.set.Gaps, l.set.Notices = slices.Clone(w.gaps), w.notices
+	snapshots := map[string][]*unit.Table{}
+	for _, o := range outcomes {
+		if !o.disabled && o.table.Kind == unit.Snapshot {
+			name := strings.ToLower(o.table.Identifier)
+			snapshots[name] = append(snapshots[name], o.table)
+		}
+	}
 	for _, s := range w.sources {
-		l.declare(s.relation, s.table)
+		namesakes := snapshots[strings.ToLower(s.table.Identifier)]
+		if len(namesakes) == 1 && standsFor(s.table, namesakes[0]) {
+			l.refs[s.relation.key()] = namesakes[0]
+		} else {
+			l.declare(s.relation, s.table)
+		}
 	}
 	for i, n := range w.nodes {
 		if !outcomes[i].disabled && n.kind != analysisResource {
@@ -52,6 +64,13 @@ func (w *workspace) link(outcomes []outcome) unit.Set {
 	})
 	l.set.Gaps, l.set.Disabled = slices.Compact(l.set.Gaps), slices.Compact(l.set.Disabled)
 	return l.set
+}
+
+// standsFor reports whether a source table is the project's own snapshot of the same
+// name. Teams declare one so that development reads the history kept in production.
+func standsFor(source, snapshot *unit.Table) bool {
+	return source.Schema != "" && strings.EqualFold(source.Schema, snapshot.Schema) && !source.Settings.Location.IsValid() &&
+		(source.Database == "" || snapshot.Database == "" || strings.EqualFold(source.Database, snapshot.Database))
 }
 
 func (l *linker) declare(rel *relation, t *unit.Table) {

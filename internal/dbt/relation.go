@@ -15,7 +15,7 @@ import (
 
 // The first parts of the names that ref and source are rendered as.
 const (
-	refPrefix    = "_ref"
+	refPrefix    = unit.RefDatabase
 	sourcePrefix = "_source"
 )
 

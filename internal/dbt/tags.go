@@ -56,7 +56,8 @@ func (r *tagReader) property(key string, value yamlmap.Node) {
 	case "sensitive", "is_sensitive", "masking_policy":
 		// That a column needs no protection does not say that it is not personal.
 		for _, item := range value.OneOrMany() {
-			r.tag.Personal = r.tag.Personal || item.Kind() == yamlmap.Map || !isDenial(item.String())
+			set := item.Kind() == yamlmap.Map || !isDenial(item.String())
+			r.tag.Personal, r.tag.Masked = r.tag.Personal || set, r.tag.Masked || set && tagWord(key) == "masking_policy"
 		}
 	case "personal_data_state":
 		switch tagWord(value.String()) {

@@ -95,7 +95,7 @@ func (a *analysis) newColumn(c *facts.Column, t *table, l lineage) column {
 		c.Relation = t.Relation
 		if declared := t.declared[c.Name]; declared != nil {
 			c.Declaration, c.Type, c.NotNull, c.Tests = declared.Location, declared.Type, declared.NotNull, declared.Tests
-			c.Tagged = declared.Tag != nil
+			c.Tagged, c.Masked = declared.Tag != nil, declared.Tag != nil && declared.Tag.Masked
 			denied = applyTag(c, declared) || denied
 		}
 	}

@@ -88,7 +88,7 @@ func (q *query) fate(t trace) facts.Fate {
 		return facts.Decided
 	case menu:
 		return facts.Lost
-	case slices.ContainsFunc(t.carriers, t.tells) && (t.named || !q.Endpoint || q.Purpose == facts.Writes || q.documents(t)):
+	case slices.ContainsFunc(t.carriers, t.tells) && (t.named || !q.Endpoint || q.Purpose == facts.Writes || q.documents(t) || q.isHistoryOf(t)):
 		return facts.Carried
 	case t.tested || t.named && len(t.carriers) > 0 || q.KeepsDeleted:
 		return facts.Decided
@@ -101,6 +101,11 @@ func (q *query) fate(t trace) facts.Fate {
 // documents reports whether the target's documentation names one of a trace's carriers.
 func (q *query) documents(t trace) bool {
 	return q.target != nil && slices.ContainsFunc(t.carriers, func(c carrier) bool { return q.target.declared[c.name] != nil })
+}
+
+// isHistoryOf reports whether the target is named for the versions that a trace follows.
+func (q *query) isHistoryOf(t trace) bool {
+	return t.marker.Versions && q.target != nil && (strings.HasSuffix(bareName(q.Name), "_history") || strings.HasSuffix(bareName(q.Name), "_hist"))
 }
 
 // passOn keeps a trace for the target's readers, if it can still matter to them.

@@ -30,7 +30,7 @@ func (a *analysis) relation(t *plan.Table) *facts.Relation {
 		}
 	}
 	r.Layer = a.layer(r.Names(), t.Folders)
-	r.KeepsDeleted = t.KeepDeleted || a.keepsDeleted(r.Names())
+	r.KeepsDeleted = t.KeepDeleted || a.keepsDeleted(r.Names()) || monitorsLoads(append([]string{r.Name}, t.Folders...))
 	return r
 }
 
@@ -84,6 +84,17 @@ func (a *analysis) keepsDeleted(names []string) bool {
 		return word == "deleted" || word == "removed" || word == "deletes" || word == "deletions"
 	})
 	return named && !negated || a.config.KeepDeleted.Match(names...)
+}
+
+// monitorsLoads reports whether a model's name or folders say that it checks what a
+// loader delivered. Such a model is about every row, deleted or not.
+func monitorsLoads(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		name = "_" + strings.ReplaceAll(bareName(name), "-", "_") + "_"
+		return slices.ContainsFunc([]string{"_source_counts_", "_rowcount", "_row_count", "_freshness_"}, func(phrase string) bool {
+			return strings.Contains(name, phrase)
+		})
+	})
 }
 
 // deleteMode returns what a delete at the source does to a table.

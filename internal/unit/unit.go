@@ -13,7 +13,9 @@ import (
 
 // A Set is everything found under a root, in an order that depends on paths alone.
 type Set struct {
-	Units     []*Unit
+	Units []*Unit
+	// Hints are queries that never run, and only show which columns their tables have.
+	Hints     []*Unit
 	Tables    []*Table
 	Exposures []Exposure
 	// Gaps are in files that hold no unit, such as a broken schema.yml.
@@ -27,6 +29,7 @@ type Set struct {
 // Add appends the contents of another set.
 func (s *Set) Add(other Set) {
 	s.Units = append(s.Units, other.Units...)
+	s.Hints = append(s.Hints, other.Hints...)
 	s.Tables = append(s.Tables, other.Tables...)
 	s.Exposures = append(s.Exposures, other.Exposures...)
 	s.Gaps = append(s.Gaps, other.Gaps...)
@@ -42,6 +45,7 @@ const (
 	Script Kind = iota // any statements; also a dbt analysis
 	Model              // one query that builds Output; also a snapshot
 	BI                 // a query that people look at
+	Hint               // one of [Set.Hints]
 )
 
 // A Unit is a piece of SQL with a purpose. A file can hold several.
@@ -136,11 +140,15 @@ type Column struct {
 	Tag      *Tag // nil if nothing is said of personal data
 }
 
+// RefDatabase is the first part of the names that ref and this are rendered as.
+const RefDatabase = "_ref"
+
 // A Tag is what a column's documentation says of personal data.
 type Tag struct {
 	Personal     bool   // false if the tag denies it, as contains_pii: false does
 	Category     string // if the tag gives one
 	Pseudonymous bool
+	Masked       bool // a policy hides its values from most readers
 }
 
 // An Exposure is a declared use of some tables.

@@ -19,6 +19,8 @@ type Column struct {
 	Tests       []ColumnTest
 	// Tagged is set if its documentation says whether it is personal data.
 	Tagged bool
+	// Masked is set if its documentation gives it a masking policy.
+	Masked bool
 
 	// Sources are the columns of other relations that its value is made from.
 	Sources []*Column

@@ -2,7 +2,7 @@
 // queries, which rows can reach each of them, and where each column comes from.
 //
 // Facts are read-only once a run has made them. Column names are in lower case.
-// Later releases may add fields and constants.
+// Later releases may add fields and constants, and refine what is judged by names.
 package facts
 
 import (

@@ -26,6 +26,15 @@ type reader struct {
 	// explores holds what was read, since several models can include one explore.
 	explores map[rendering]bool
 	bases    map[*project]map[identity]*node
+	// views lists the views of tables, and shown holds those whose fields a unit has.
+	views []declaredView
+	shown map[facts.Location]bool
+}
+
+type declaredView struct {
+	*model
+	id identity
+	at facts.Location
 }
 
 type rendering struct {
@@ -34,10 +43,10 @@ type rendering struct {
 }
 
 // Read returns the units of a tree's .lkml files. It stops early if the context ends.
-func Read(ctx context.Context, files []*facts.File, dialect ast.Dialect) []*unit.Unit {
+func Read(ctx context.Context, files []*facts.File, dialect ast.Dialect) unit.Set {
 	r := &reader{
 		dialect: dialect, derived: map[facts.Location]*unit.Table{},
-		explores: map[rendering]bool{}, bases: map[*project]map[identity]*node{},
+		explores: map[rendering]bool{}, bases: map[*project]map[identity]*node{}, shown: map[facts.Location]bool{},
 	}
 	var documents []*document
 	for _, file := range files {
@@ -68,7 +77,7 @@ func Read(ctx context.Context, files []*facts.File, dialect ast.Dialect) []*unit
 			}
 		}
 	}
-	return r.units
+	return unit.Set{Units: r.units, Hints: r.hints()}
 }
 
 // only returns the declaration of an object if a project has exactly one.
@@ -96,6 +105,8 @@ func (m *model) read() {
 			m.readExplore(m.object(id, layers[0].at))
 		} else if slices.ContainsFunc(layers, func(n *node) bool { return n.get("derived_table") != nil }) {
 			m.derivedTable(m.object(id, layers[0].at))
+		} else if id.key == "view" {
+			m.views = append(m.views, declaredView{m, id, layers[0].at})
 		}
 	}
 	for len(m.unrendered) > 0 {
@@ -117,6 +128,9 @@ func (m *model) readExplore(o *object) {
 		menu, withheld := e.menu()
 		e.render(u, func(x *expander) source.Text { return x.statement(menu, nil, withheld) })
 	}
+	for _, a := range e.aliases {
+		m.shown[a.view.at] = true
+	}
 	key := rendering{at: o.at}
 	for _, v := range u.Variants {
 		key.sql += v.SQL.String
@@ -125,6 +139,24 @@ func (m *model) readExplore(o *object) {
 		m.explores[key] = true
 		m.units = append(m.units, u)
 	}
+}
+
+// hints returns a query for each view that no explore uses. Its fields still show
+// that its table has a marker, which other queries on that table then must respect.
+func (r *reader) hints() (hints []*unit.Unit) {
+	for _, v := range r.views {
+		view := v.object(v.id, v.at)
+		if r.shown[view.at] || view.abstract || view.get("derived_table") != nil {
+			continue
+		}
+		r.shown[view.at] = true
+		u := &unit.Unit{Kind: unit.Hint, Name: view.name, Location: v.at}
+		e := v.newExplore(&object{node: &node{at: v.at}, name: view.name})
+		menu, withheld := e.menu()
+		e.render(u, func(x *expander) source.Text { return x.statement(menu, nil, withheld) })
+		hints = append(hints, u)
+	}
+	return hints
 }
 
 // render gives a unit a variant for each way through the Liquid that sql meets.
