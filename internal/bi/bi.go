@@ -38,7 +38,7 @@ func Load(ctx context.Context, tree *source.Tree, files []string, dialect ast.Di
 	found := l.recognize(ctx, files)
 	l.add(found[lookML], func(files []*facts.File) unit.Set { return lookml.Read(ctx, files, dialect) })
 	l.add(found[metabaseExport], func(files []*facts.File) unit.Set { return metabase.Read(files, dialect) })
-	l.add(found[supersetExport], func(files []*facts.File) unit.Set { return setOf(superset.Read(ctx, files, dialect)) })
+	l.add(found[supersetExport], func(files []*facts.File) unit.Set { return setOf(superset.Read(ctx, tree, files, dialect)) })
 	l.addEach(found[tableauFile], func(file *facts.File) []*unit.Unit { return tableau.Read(file, dialect) })
 	l.addEach(found[databricksNotebook], func(file *facts.File) []*unit.Unit { return notebook.ReadDatabricks(file, dialect) })
 	l.addEach(found[jupyterNotebook], func(file *facts.File) []*unit.Unit { return notebook.ReadJupyter(ctx, file, dialect) })

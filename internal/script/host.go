@@ -2,13 +2,9 @@ package script
 
 import (
 	"encoding/json"
-	"io/fs"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
-	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
@@ -17,6 +13,7 @@ import (
 // so that a model can be checked away from its project.
 type host struct {
 	Renderer
+	jinja.Nearby
 	unit        *unit.Unit
 	incremental bool
 }
@@ -58,23 +55,6 @@ func (h *host) function(name string) jinja.Func {
 		return h.variable
 	}
 	return nil
-}
-
-// Template finds an included or imported template. The program's search path is
-// not known, so it tries the script's folder and each above it. It reads only SQL
-// and Jinja files, so that no other file's text can reach a report.
-func (h *host) Template(name string) (*jinja.Template, bool) {
-	if !slices.Contains([]string{".sql", ".j2", ".jinja", ".jinja2"}, strings.ToLower(path.Ext(name))) {
-		return nil, false
-	}
-	for dir := h.unit.Location.Path(); dir != "." && fs.ValidPath(name); {
-		dir = path.Dir(dir)
-		if file, err := h.Tree.Read(path.Join(dir, name)); err == nil {
-			template, err := jinja.Parse(source.Whole(file), jinja.Options{})
-			return template, err == nil
-		}
-	}
-	return nil, false
 }
 
 func (h *host) variable(c *jinja.Call) (jinja.Value, error) {

@@ -62,7 +62,7 @@ func isJinja(tag facts.Location) bool {
 
 func (r Renderer) explore(ctx context.Context, u *unit.Unit, template *jinja.Template) {
 	result := jinja.Explore(ctx, func(run *jinja.Run) (unit.Variant, error) {
-		h := &host{Renderer: r, unit: u}
+		h := &host{Renderer: r, Nearby: jinja.Nearby{Tree: r.Tree, From: u.Location.Path()}, unit: u}
 		sql, err := run.Render(template, h)
 		return unit.Variant{SQL: sql, Incremental: h.incremental}, err
 	}, func(a, b unit.Variant) bool { return a.SQL.String == b.SQL.String })

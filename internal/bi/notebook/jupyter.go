@@ -125,7 +125,7 @@ func (j *jupyter) sql(text source.Text, saveAs string) {
 	forms := []source.Text{text}
 	if strings.Contains(text.String, "{%") {
 		var gaps []facts.Gap
-		forms, gaps = query.Jinja(j.ctx, text, nil)
+		forms, gaps = query.Jinja(j.ctx, text, nil, nil)
 		j.gaps = append(j.gaps, gaps...)
 	}
 	for i, form := range forms {

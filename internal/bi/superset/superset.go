@@ -27,7 +27,7 @@ func Recognize(text string) bool {
 }
 
 // Read returns a unit for each dataset.
-func Read(ctx context.Context, files []*facts.File, dialect ast.Dialect) []*unit.Unit {
+func Read(ctx context.Context, tree *source.Tree, files []*facts.File, dialect ast.Dialect) []*unit.Unit {
 	var units []*unit.Unit
 	var datasets []yamlmap.Node
 	engines := map[string]string{}
@@ -45,7 +45,7 @@ func Read(ctx context.Context, files []*facts.File, dialect ast.Dialect) []*unit
 	}
 	for _, root := range datasets {
 		d := dataset{root, query.Dialect(dialect, engines[root.Get("database_uuid").String()])}
-		units = append(units, d.unit(ctx))
+		units = append(units, d.unit(ctx, tree))
 	}
 	return units
 }
@@ -55,7 +55,7 @@ type dataset struct {
 	dialect ast.Dialect
 }
 
-func (d dataset) unit(ctx context.Context) *unit.Unit {
+func (d dataset) unit(ctx context.Context, tree *source.Tree) *unit.Unit {
 	name := d.Get("table_name")
 	at := cmp.Or(name.Location(), d.Location())
 	u := &unit.Unit{
@@ -78,10 +78,16 @@ func (d dataset) unit(ctx context.Context) *unit.Unit {
 		sql = sql.Slice(0, len(strings.TrimRight(sql.String, ";")))
 		sql = query.Join(query.For("select *", at), list, query.Wrap(" from (", sql, ") as virtual_table", at))
 	}
-	texts, gaps := query.Jinja(ctx, sql, d.variables())
-	u.Gaps = gaps
-	for _, text := range texts {
-		u.Variants = append(u.Variants, unit.Variant{SQL: text})
+	render := func(t source.Text) []source.Text {
+		texts, gaps := query.Jinja(ctx, t, d.variables(), jinja.Nearby{Tree: tree, From: at.Path()})
+		u.Gaps = append(u.Gaps, gaps...)
+		return texts
+	}
+	// A dataset that is rendered when it is deployed keeps Superset's own tags in raw blocks.
+	for _, deployed := range render(sql) {
+		for _, text := range render(deployed) {
+			u.Variants = append(u.Variants, unit.Variant{SQL: text})
+		}
 	}
 	return u
 }
