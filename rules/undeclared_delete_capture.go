@@ -20,7 +20,7 @@ func undeclaredDeleteCapture() *lint.Rule {
 			for _, r := range pass.Project.Relations {
 				listed := r.Complete || candid[r.Source] && slices.ContainsFunc(r.Columns, isDeclared)
 				proven := slices.ContainsFunc(r.Markers, func(m *facts.Marker) bool { return m.Proof == facts.Proven })
-				if r.Source != nil && flagsDeletes(r.Source.Loader) && len(r.Readers) > 0 && !proven && !listed && r.Deletes == "" {
+				if r.Source != nil && flagsDeletes(r.Source.Loader) && len(r.Readers) > 0 && !proven && !listed && r.Deletes == "" && !isReportOrLog(r) {
 					undeclared[r.Source] = append(undeclared[r.Source], strings.TrimPrefix(r.Name, r.Source.Name+"."))
 				}
 			}
@@ -50,6 +50,13 @@ func listingMarkers(project *facts.Project) map[*facts.Source]bool {
 		}
 	}
 	return sources
+}
+
+// isReportOrLog reports whether a table is named as connectors name their reports and
+// activity logs, from which nothing is deleted.
+func isReportOrLog(r *facts.Relation) bool {
+	name := strings.ToLower(r.Identifier)
+	return strings.HasPrefix(name, "activity_") || strings.HasSuffix(name, "_report") || strings.Contains(name, "_report_by_") || strings.HasSuffix(name, "_stats")
 }
 
 func isDeclared(c *facts.Column) bool { return c != nil && c.Declaration.IsValid() }

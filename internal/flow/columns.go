@@ -99,6 +99,9 @@ func (a *analysis) newColumn(c *facts.Column, t *table, l lineage) column {
 			denied = applyTag(c, declared) || denied
 		}
 	}
+	if t != nil && c.Personal != nil && !c.Tagged && c.Personal.Category == "ip-address" && personal.ListsMachines(bareName(t.Name)) {
+		c.Personal, denied = nil, true
+	}
 	if category, ok := a.configuredCategory(t, c.Name); ok {
 		if denied = strings.EqualFold(category, "none"); denied {
 			c.Personal = nil

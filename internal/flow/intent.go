@@ -39,7 +39,7 @@ func (b *block) isCensus() bool {
 }
 
 // isKeyTable reports whether the query stores one table's personal data under a
-// hash, and nothing else. Such a table is where pseudonyms are looked up, so it
+// hash, and nothing else but its id. Such a table is where pseudonyms are looked up, so it
 // needs a row for each row of the hashed copy.
 func (q *query) isKeyTable() bool {
 	if q.Purpose != facts.Defines || len(q.Reads) != 1 {
@@ -52,6 +52,7 @@ func (q *query) isKeyTable() bool {
 			hashes++
 		case c.Personal != nil && c.Personal.Raw:
 			raw++
+		case c.Copy && len(c.Origins()) == 1 && c.Origins()[0].Name == "id":
 		default:
 			return false
 		}

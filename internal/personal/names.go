@@ -143,6 +143,15 @@ func NamesPart(column string) bool {
 	})
 }
 
+// ListsMachines reports whether a table's name says that its rows are machines, whose
+// addresses are no person's. The rows of server_logs are requests, and so it does not.
+func ListsMachines(table string) bool {
+	words := slices.DeleteFunc(strings.Split(table, "_"), func(word string) bool {
+		return word == "fct" || word == "fact" || word == "dim" || word == "stg"
+	})
+	return len(words) == 1 && slices.Contains([]string{"server", "instance", "node", "cluster"}, strings.TrimSuffix(words[0], "s"))
+}
+
 // Known returns the category of a column that a well-known table has under an
 // ordinary name. Segment's Profiles Sync keeps identifiers and traits as rows.
 func Known(table, column string) (category string, ok bool) {
