@@ -16,7 +16,7 @@ func TestFind(t *testing.T) {
 -- a/dbt_project.yml --
 name: a
 profile: "{{ env_var('PROFILE', 'warehouse') }}"
-model-paths: [src, ../shared]
+model-paths: [src, ../common]
 -- a/packages.yml --
 packages: [{local: ../lib}, {local: ../b}]
 -- a/dbt_packages/utils/dbt_project.yml --
@@ -44,7 +44,7 @@ packages: [{local: ../x}]
 	}
 	check(t, "projects", found, "[a:warehouse b:b x:]")
 	for file, want := range map[string]bool{
-		"a/src/m.sql": true, "shared/s.yml": true, "a/macros/m.sql": true, "a/tests/t.SQL": true, "lib/models/m.sql": true,
+		"a/src/m.sql": true, "common/s.yml": true, "a/macros/m.sql": true, "a/tests/t.SQL": true, "lib/models/m.sql": true,
 		"a/target/run/m.sql": true, "a/dbt_packages/utils/x.sql": true, "a/integration_tests/models/m.sql": true,
 		"a/models/m.sql": false, "a/scripts/s.sql": false, "a/src/view.lkml": false, "a/srcs/m.sql": false, "b/models/m.sql": false,
 	} {
