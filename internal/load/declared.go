@@ -2,10 +2,10 @@ package load
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/lazy"
 	"github.com/tombcheck/tombcheck/internal/yamlmap"
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
@@ -15,14 +15,14 @@ import (
 
 var (
 	// profilesName also matches the samples that teams commit in place of the real file.
-	profilesName = regexp.MustCompile(`^((sample|example|template|ci)[._-])?profiles([._-](sample|example|template|ci))?\.ya?ml(\.(sample|example|template|dist))?$`)
-	envDefault   = regexp.MustCompile(`env_var\(\s*['"][^'"]*['"]\s*,\s*(?:default\s*=\s*)?['"]([^'"]*)['"]`)
-	adapterName  = regexp.MustCompile(`\bdbt[-_](athena|bigquery|clickhouse|databricks|dremio|duckdb|exasol|fabricspark|fabric|glue|mysql|oracle|postgres|redshift|snowflake|spark|sqlite|sqlserver|starrocks|synapse|teradata|trino|vertica)\b`)
+	profilesName = lazy.Regexp(`^((sample|example|template|ci)[._-])?profiles([._-](sample|example|template|ci))?\.ya?ml(\.(sample|example|template|dist))?$`)
+	envDefault   = lazy.Regexp(`env_var\(\s*['"][^'"]*['"]\s*,\s*(?:default\s*=\s*)?['"]([^'"]*)['"]`)
+	adapterName  = lazy.Regexp(`\bdbt[-_](athena|bigquery|clickhouse|databricks|dremio|duckdb|exasol|fabricspark|fabric|glue|mysql|oracle|postgres|redshift|snowflake|spark|sqlite|sqlserver|starrocks|synapse|teradata|trino|vertica)\b`)
 )
 
 func isProfiles(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return strings.Contains(name, "profiles") && profilesName.MatchString(name)
+	return strings.Contains(name, "profiles") && profilesName().MatchString(name)
 }
 
 // profileAdapters returns the type of a profile's target, or of all its targets if
@@ -52,7 +52,7 @@ func (l *loader) profileAdapters(name, profile string) []string {
 
 // setting returns a value of a profile, as it is with an empty environment.
 func setting(n yamlmap.Node) string {
-	if m := envDefault.FindStringSubmatch(n.String()); m != nil {
+	if m := envDefault().FindStringSubmatch(n.String()); m != nil {
 		return m[1]
 	}
 	if strings.Contains(n.String(), "{") {
@@ -115,7 +115,7 @@ func (l *loader) requiredAdapters(name string) []string {
 		if line, _, _ = strings.Cut(line, "#"); !strings.Contains(line, "dbt") || strings.Contains(line, "extra ==") {
 			continue
 		}
-		for _, m := range adapterName.FindAllStringSubmatch(line, -1) {
+		for _, m := range adapterName().FindAllStringSubmatch(line, -1) {
 			adapters = append(adapters, m[1])
 		}
 	}

@@ -1,9 +1,9 @@
 package load
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/lazy"
 	"github.com/tombcheck/tombcheck/internal/script"
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
@@ -29,7 +29,7 @@ var telltales = byForm(map[ast.Dialect][]string{
 })
 
 // bigQueryTable matches `project.dataset.table`. MySQL and Spark quote each part on its own.
-var bigQueryTable = regexp.MustCompile("^(from|join|table|view) `[\\w-]+\\.\\w+\\.[\\w*]+`$")
+var bigQueryTable = lazy.Regexp("^(from|join|table|view) `[\\w-]+\\.\\w+\\.[\\w*]+`$")
 
 func byForm(forms map[ast.Dialect][]string) map[string]ast.Dialect {
 	dialects := map[string]ast.Dialect{}
@@ -85,7 +85,7 @@ func (c *clue) inspect(earlier, previous, token string) {
 		c.note(dialect, strings.TrimSuffix(pair, "("))
 	} else if dialect, ok := telltales[token]; ok && previous != "." {
 		c.note(dialect, token)
-	} else if c.dialect != ast.BigQuery && token[0] == '`' && bigQueryTable.MatchString(pair) {
+	} else if c.dialect != ast.BigQuery && token[0] == '`' && bigQueryTable().MatchString(pair) {
 		c.note(ast.BigQuery, "`project.dataset.table`")
 	}
 }

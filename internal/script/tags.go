@@ -1,10 +1,10 @@
 package script
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/jinja"
+	"github.com/tombcheck/tombcheck/internal/lazy"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -13,14 +13,14 @@ import (
 var (
 	// plausibleTag matches the start of a tag that is one even within quotes or a
 	// comment, unlike the array '{{1,2},{3,4}}' or the pattern '{%'.
-	plausibleTag = regexp.MustCompile(`^(\{\{-?[\s\p{Zs}]*[\pL_][\pL\pN_\p{Zs}]*(\s*\}\}|[.(\[|~+-])|\{%[-+]?\s*(if|for|set|raw|unless|case|assign|form)\s)`)
+	plausibleTag = lazy.Regexp(`^(\{\{-?[\s\p{Zs}]*[\pL_][\pL\pN_\p{Zs}]*(\s*\}\}|[.(\[|~+-])|\{%[-+]?\s*(if|for|set|raw|unless|case|assign|form)\s)`)
 	// parameterTag matches a tag that is only a name. Redash allows spaces in one,
 	// and text that is copied from a web page has no-break ones.
-	parameterTag = regexp.MustCompile(`^\{\{[\s\p{Zs}]*([\pL\pN_][\pL\pN_\p{Zs}.:/?#&-]*?)[\s\p{Zs}]*\}\}`)
+	parameterTag = lazy.Regexp(`^\{\{[\s\p{Zs}]*([\pL\pN_][\pL\pN_\p{Zs}.:/?#&-]*?)[\s\p{Zs}]*\}\}`)
 	// formatField matches a placeholder of Python's str.format, which no SQL has.
-	formatField = regexp.MustCompile(`^\{[\pL_][\pL\pN_.]*\}`)
+	formatField = lazy.Regexp(`^\{[\pL_][\pL\pN_.]*\}`)
 	// liquidTag matches a tag that Liquid has and Jinja lacks.
-	liquidTag = regexp.MustCompile(`^(\{\{-?\s*@|\{%-?\s*(form|assign|capture|elsif|unless|case|comment)\b|` +
+	liquidTag = lazy.Regexp(`^(\{\{-?\s*@|\{%-?\s*(form|assign|capture|elsif|unless|case|comment)\b|` +
 		`\{[{%][^{}'"]*(\|\s*\w+:\s*['"\w]|\(\w+\.\.|\w\scontains\s+['"\w]|\bforloop\.))`)
 )
 
@@ -61,17 +61,17 @@ func (s *survey) note(sql string, at int, bare bool) {
 	tag := sql[at:min(at+maxTag, len(sql))]
 	opener := tag[:min(2, len(tag))]
 	if opener != "{{" && opener != "{%" && opener != "{#" {
-		if bare && !strings.HasSuffix(sql[:at], "$") && formatField.MatchString(tag) {
+		if bare && !strings.HasSuffix(sql[:at], "$") && formatField().MatchString(tag) {
 			s.fields = append(s.fields, ast.Span{Start: at, End: at + strings.IndexByte(tag, '}') + 1})
 		}
 		return
 	}
-	if !bare && !plausibleTag.MatchString(tag) {
+	if !bare && !plausibleTag().MatchString(tag) {
 		return
 	}
 	s.certain = s.certain || bare
-	s.liquid = s.liquid || liquidTag.MatchString(tag)
-	switch m := parameterTag.FindStringSubmatch(tag); {
+	s.liquid = s.liquid || liquidTag().MatchString(tag)
+	switch m := parameterTag().FindStringSubmatch(tag); {
 	case opener != "{{":
 		s.statements = true
 	case m == nil || m[1] == "this" || strings.HasPrefix(m[1], "this."):

@@ -3,10 +3,10 @@ package notebook
 import (
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/bi/query"
+	"github.com/tombcheck/tombcheck/internal/lazy"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
@@ -107,17 +107,17 @@ func (d decoder) each(opening json.Delim, read func(key string) error) error {
 }
 
 var (
-	jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-	jsonEscape = regexp.MustCompile(`^(?:(?:\\u[[:xdigit:]]{4})+|\\.)`)
+	jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+	jsonEscape = lazy.Regexp(`^(?:(?:\\u[[:xdigit:]]{4})+|\\.)`)
 )
 
 // text returns the source of a cell.
 func (c cell) text() source.Text {
 	var b source.Builder
-	for _, match := range jsonString.FindAllStringIndex(c.source.Text(), -1) {
+	for _, match := range jsonString().FindAllStringIndex(c.source.Text(), -1) {
 		at := facts.Location{File: c.source.File, Start: c.source.Start + match[0] + 1, End: c.source.Start + match[1] - 1}
 		b.Append(query.Unescape(at, '\\', func(rest string) (string, int) {
-			escape := jsonEscape.FindString(rest)
+			escape := jsonEscape().FindString(rest)
 			var value string
 			_ = json.Unmarshal([]byte(`"`+escape+`"`), &value) // the decoder has checked it
 			return value, len(escape)

@@ -3,11 +3,11 @@ package notebook
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/bi/query"
+	"github.com/tombcheck/tombcheck/internal/lazy"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -53,8 +53,8 @@ func ReadJupyter(ctx context.Context, file *facts.File, dialect ast.Dialect) []*
 
 // A line magic can be assigned, and goes on after a backslash.
 var (
-	lineMagic    = regexp.MustCompile(`(?m)^[ \t]*(?:[\w.,\[\]'" ]+=[ \t]*)?%sql[ \t]((?:.*\\\r?\n)*.*)`)
-	continuation = regexp.MustCompile(`\\\r?\n`)
+	lineMagic    = lazy.Regexp(`(?m)^[ \t]*(?:[\w.,\[\]'" ]+=[ \t]*)?%sql[ \t]((?:.*\\\r?\n)*.*)`)
+	continuation = lazy.Regexp(`\\\r?\n`)
 )
 
 func (j *jupyter) cell(text source.Text, isSQL bool) {
@@ -74,8 +74,8 @@ func (j *jupyter) cell(text source.Text, isSQL bool) {
 	case isSQL && !strings.HasPrefix(magic, "%"):
 		j.sql(text, "")
 	case !isSQL && !strings.HasPrefix(magic, "%md") && !strings.HasPrefix(magic, "%%markdown"):
-		for _, match := range lineMagic.FindAllStringSubmatchIndex(text.String, -1) {
-			line := query.Rewrite(text.Slice(match[2], match[3]), continuation, func(string) string { return " " })
+		for _, match := range lineMagic().FindAllStringSubmatchIndex(text.String, -1) {
+			line := query.Rewrite(text.Slice(match[2], match[3]), continuation(), func(string) string { return " " })
 			j.magic(line, source.Text{})
 		}
 	}

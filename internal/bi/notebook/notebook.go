@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/tombcheck/tombcheck/internal/bi/query"
+	"github.com/tombcheck/tombcheck/internal/lazy"
 	"github.com/tombcheck/tombcheck/internal/source"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -51,8 +52,8 @@ func (s *script) units(file *facts.File, dialect ast.Dialect) []*unit.Unit {
 }
 
 var (
-	widget     = regexp.MustCompile(`^\$(?:\{[^{}\n]{1,200}\}|[A-Za-z_]\w*\$?)`)
-	expression = regexp.MustCompile(`^(?:\{\{[^{}\n]{1,200}\}\}|\{[A-Za-z_][\w.]*\})`)
+	widget     = lazy.Regexp(`^\$(?:\{[^{}\n]{1,200}\}|[A-Za-z_]\w*\$?)`)
+	expression = lazy.Regexp(`^(?:\{\{[^{}\n]{1,200}\}\}|\{[A-Za-z_][\w.]*\})`)
 )
 
 // variables turns the placeholders that a notebook fills in as text into holes.
@@ -66,7 +67,7 @@ func variables(t source.Text) source.Text {
 			return len(name), source.Hole(at(len(name)), "the value of "+name+" is set when the notebook runs")
 		})
 	}
-	return replace(replace(t, "$", widget), "{", expression)
+	return replace(replace(t, "$", widget()), "{", expression())
 }
 
 // followsName reports whether rest continues a name or a dollar quote, as in v$session.
