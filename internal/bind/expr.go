@@ -202,9 +202,8 @@ func (l *lowering) compare(op plan.Op, span ast.Span, args ...*plan.Expr) *plan.
 			l.firsts = append(l.firsts, other)
 		}
 	}
-	if op == plan.Equal {
-		markMaximum(args[0], args[1])
-		markMaximum(args[1], args[0])
+	if op == plan.Equal && args[0].Op != plan.Const && args[1].Op != plan.Const {
+		l.equals = append(l.equals, args)
 	}
 	return node(op, span, args...)
 }

@@ -19,6 +19,8 @@ type evidence struct {
 	mentions []mention
 	// firsts are the values that are compared with 1, as a rank is to keep the first row.
 	firsts []*plan.Expr
+	// equals are the operands of each equality, of which one may be the other's maximum.
+	equals [][]*plan.Expr
 }
 
 type mention struct {
@@ -45,6 +47,10 @@ func (e *evidence) apply() {
 func (e *evidence) markPicks() {
 	for _, first := range e.firsts {
 		markPick(first)
+	}
+	for _, pair := range e.equals {
+		markMaximum(pair[0], pair[1])
+		markMaximum(pair[1], pair[0])
 	}
 }
 

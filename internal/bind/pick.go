@@ -4,9 +4,13 @@ import "github.com/tombcheck/tombcheck/internal/plan"
 
 // markPick notes that the rank which e is a copy of is used to keep the first row.
 func markPick(e *plan.Expr) {
-	if e = computation(e); e.Window != nil && (e.Name == "row_number" || e.Name == "rank" || e.Name == "dense_rank") {
+	if e = computation(e); isRank(e) {
 		e.Window.Picks = true
 	}
+}
+
+func isRank(e *plan.Expr) bool {
+	return e.Window != nil && (e.Name == "row_number" || e.Name == "rank" || e.Name == "dense_rank")
 }
 
 // markMaximum notes a pick if a column is compared with its own maximum over a
@@ -24,24 +28,25 @@ func markMaximum(column, maximum *plan.Expr) {
 	}
 }
 
-// computation returns the expression that e is a copy of, or a reference if it finds none.
+// computation returns the expression that e is a copy of, or e if it finds none.
 func computation(e *plan.Expr) *plan.Expr {
 	// Each step goes one model upstream. Ranks are not carried far, and the
 	// bound ends cycles.
 	const maxModels = 4
-	for step := 0; e.Op == plan.Ref; step++ {
-		c := e.Column.Root()
-		for len(c.AnyOf) > 0 {
+	if e.Op != plan.Ref {
+		return e
+	}
+	for c, step := e.Column, 0; c != nil && step <= maxModels; step++ {
+		for c = c.Root(); len(c.AnyOf) > 0; {
 			c = c.AnyOf[0].Root()
 		}
-		switch {
-		case c.Expr != nil:
-			e = c.Expr
-		case step < maxModels && c.Table != nil && c.Table.Shape != nil && c.Table.Shape.Lookup(c.Name) != nil:
-			e = aliasOf(c.Table.Shape.Lookup(c.Name), e.Span)
-		default:
-			return e
+		if c.Expr != nil {
+			return c.Expr
 		}
+		if c.Table == nil || c.Table.Shape == nil {
+			break
+		}
+		c = c.Table.Shape.Lookup(c.Name)
 	}
 	return e
 }

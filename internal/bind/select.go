@@ -55,9 +55,8 @@ func (l *lowering) selectBlock(s *ast.Select, q *ast.Query, outer *scope) *plan.
 		window.Picks, sel.DistinctOn = true, window
 	} else if limit == 1 && len(order) > 0 && !window.Descending {
 		// TOP 1 WITH TIES, in the order of a rank, is how T-SQL writes DISTINCT ON.
-		markPick(window.Order[0])
-		if rank := window.Order[0].Window; rank != nil && rank.Picks {
-			sel.DistinctOn = rank
+		if l.firsts = append(l.firsts, window.Order[0]); isRank(window.Order[0]) {
+			sel.DistinctOn = window.Order[0].Window
 		}
 	}
 	return sel

@@ -19,6 +19,8 @@ type Call struct {
 	Args   []Value
 	Kwargs []Kwarg
 	run    *Run
+	// printed is set if a tag only prints the result, so that a macro can write in place.
+	printed bool
 }
 
 // Arg returns the argument at position i or with the given name. Pass -1 for an
@@ -177,7 +179,7 @@ func (r *Run) arguments(args *syntax.Args) (c *Call, spread Value) {
 }
 
 // evalCall makes a call, with the body of its call block if it has one.
-func (r *Run) evalCall(x *syntax.Call, caller *closure) Value {
+func (r *Run) evalCall(x *syntax.Call, caller *closure, printed bool) Value {
 	fn := r.eval(x.Func)
 	c, spread := r.arguments(&x.Args)
 	if spread != nil {
@@ -186,6 +188,8 @@ func (r *Run) evalCall(x *syntax.Call, caller *closure) Value {
 	if caller != nil {
 		c.Kwargs = append(c.Kwargs, Kwarg{"caller", caller})
 	}
+	_, macro := fn.(*Macro) // a host's function could pass the call on, and want the text
+	c.printed = printed && macro
 	return r.invoke(fn, c)
 }
 

@@ -31,7 +31,11 @@ func (r *Run) execOne(s syntax.Stmt) flow {
 	case *syntax.Data:
 		r.writeData(s.Span)
 	case *syntax.Print:
-		r.print(r.eval(s.X))
+		if call, ok := s.X.(*syntax.Call); ok {
+			r.print(r.evalCall(call, nil, true))
+		} else {
+			r.print(r.eval(s.X))
+		}
 	case *syntax.Do:
 		r.eval(s.X)
 	case *syntax.Set:
@@ -55,7 +59,7 @@ func (r *Run) execOne(s syntax.Stmt) flow {
 	case *syntax.Macro:
 		r.scope.set(s.Name, &closure{node: s, defined: r.frame})
 	case *syntax.CallBlock:
-		r.print(r.evalCall(s.Call, &closure{node: s.Caller, defined: r.frame, isBlock: true}))
+		r.print(r.evalCall(s.Call, &closure{node: s.Caller, defined: r.frame, isBlock: true}, true))
 	case *syntax.Include:
 		r.execInclude(s)
 	case *syntax.Import:

@@ -66,6 +66,11 @@ func (r *Run) runMacro(m *syntax.Macro, f frame, c *Call) Value {
 			f.scope.vars[i].Value = r.eval(p.X)
 		}
 	}
+	if c.printed {
+		r.floor = r.out.end() // so that return can take the output back
+		r.exec(m.Body)
+		return ""
+	}
 	return textValue(r.capture(func() { r.exec(m.Body) }))
 }
 

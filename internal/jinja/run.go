@@ -3,6 +3,7 @@ package jinja
 import (
 	"context"
 	"regexp"
+	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/jinja/syntax"
 	"github.com/tombcheck/tombcheck/internal/source"
@@ -74,7 +75,7 @@ func NewRun(ctx context.Context) *Run { return &Run{budget: budget{ctx: ctx}} }
 func (r *Run) Render(t *Template, host Host) (source.Text, error) {
 	var text source.Text
 	_, err := r.inTemplate(t, host, func() Value {
-		r.native = false
+		r.native, r.out.text = false, slices.Grow(r.out.text, len(t.doc.text.String))
 		text = r.capture(func() { r.exec(t.body) })
 		return nil
 	})

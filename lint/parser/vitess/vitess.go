@@ -13,6 +13,7 @@ import (
 
 	vt "vitess.io/vitess/go/vt/sqlparser"
 
+	"github.com/tombcheck/tombcheck/internal/fault"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/parser/internal/retrace"
 )
@@ -37,7 +38,11 @@ type converter struct{ *retrace.Reader }
 func convert(r *retrace.Reader, text string) ast.Stmt {
 	var parser vt.Parser // its options concern only comments and logs
 	// Parse would accept broken DDL, and log it.
-	tree, err := parser.ParseStrictDDL(text)
+	var tree vt.Statement
+	var err error
+	if fault.Catch(func() { tree, err = parser.ParseStrictDDL(text) }) != nil {
+		err = errors.New("it cannot parse this statement") // its grammar panics on such as "select @@session."
+	}
 	if syntax, ok := errors.AsType[vt.PositionedErr](err); ok {
 		offset := syntax.Pos - 2 // it counts from 1, and is past the token
 		r.Seek(r.IndexAt(offset))
