@@ -36,8 +36,9 @@ type Coverage struct {
 type job struct {
 	stmt   ast.Stmt
 	plan   *plan.Statement
-	hooks  *parse.Variant // for a model's query
-	tables []ast.Name     // those that it seems to read or write
+	tables []ast.Name // those that it seems to read or write
+	// preHooks and postHooks are for a model's query.
+	preHooks, postHooks []parse.Script
 
 	understood bool
 	evidence   evidence
@@ -134,7 +135,7 @@ func (b *binder) enqueue(u parse.Unit) {
 			}
 		}
 		if u.Output != nil && output != nil {
-			output.hooks = parsed
+			output.preHooks, output.postHooks = parsed.PreHooks, parsed.PostHooks
 			output.plan.Verb, output.plan.Target = plan.Define, b.catalog.declared(u.Output)
 			b.enqueueCopies(output.plan, slices.Concat(parsed.PreHooks, parsed.PostHooks))
 		}
@@ -185,9 +186,7 @@ func (b *binder) collect(j *job) {
 		}
 		coverage.Gaps = append(coverage.Gaps, gap)
 	}
-	if j.hooks != nil {
-		s.PreHooks, s.PostHooks = b.bindHooks(j, j.hooks.PreHooks), b.bindHooks(j, j.hooks.PostHooks)
-	}
+	s.PreHooks, s.PostHooks = b.bindHooks(j, j.preHooks), b.bindHooks(j, j.postHooks)
 	if s.Rel != nil && s.Unit.Kind != unit.Hint {
 		b.result.Project.Statements = append(b.result.Project.Statements, s)
 	}
