@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/plan"
-	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -24,22 +23,21 @@ type evidence struct {
 }
 
 type mention struct {
-	in     *plan.Statement
-	span   ast.Span
-	column *plan.Column
-	use    func(*plan.Mention)
+	in  *plan.Statement
+	ref *plan.Expr
+	use func(*plan.Mention)
 }
 
 // mention records that a reference names the table columns that it is a copy of.
 func (l *lowering) mention(ref *plan.Expr, use func(*plan.Mention)) {
 	if ref.Op == plan.Ref {
-		l.mentions = append(l.mentions, mention{l.stmt, ref.Span, ref.Column, use})
+		l.mentions = append(l.mentions, mention{l.stmt, ref, use})
 	}
 }
 
 func (e *evidence) apply() {
 	for _, m := range e.mentions {
-		mentionColumn(m.column, true, func() facts.Location { return m.in.SQL.Site(m.span) }, m.use)
+		mentionColumn(m.ref.Column, true, func() facts.Location { return m.in.SQL.Site(m.ref.Span) }, m.use)
 	}
 	e.markPicks()
 }

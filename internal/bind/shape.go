@@ -201,23 +201,21 @@ func passedOn(rel plan.Rel, span ast.Span) *plan.Shape {
 // scanShape returns the columns of a table as its readers see them, given the output
 // of the queries that define it, or nil.
 func scanShape(t *plan.Table, defined *plan.Shape) *plan.Shape {
-	var names []string
+	var fields []plan.Field
 	open := !t.Complete || t.Kind == unit.Built || t.Kind == unit.Snapshot
 	if defined != nil {
 		// A snapshot adds columns of its own to those of its query.
 		open = len(defined.Opens) > 0 || t.Kind == unit.Snapshot
-		for _, f := range defined.Fields {
-			names = append(names, f.Name)
-		}
+		fields = slices.Clone(defined.Fields)
 	} else {
 		for _, c := range t.Columns {
-			names = append(names, fold(c.Name))
+			fields = append(fields, plan.Field{Name: fold(c.Name)})
 		}
 	}
-	fields, columns := make([]plan.Field, len(names)), make([]plan.Column, len(names))
-	for i, name := range names {
-		columns[i] = plan.Column{Name: name, Table: t}
-		fields[i] = plan.Field{Name: name, Column: &columns[i]}
+	columns := make([]plan.Column, len(fields))
+	for i, f := range fields {
+		columns[i] = plan.Column{Name: f.Name, Table: t}
+		fields[i] = plan.Field{Name: f.Name, Column: &columns[i]}
 	}
 	var opens []plan.Open
 	if open {

@@ -133,7 +133,8 @@ func (q *query) rows(rel plan.Rel) []trace {
 	}
 	switch rel := rel.(type) {
 	case *plan.Scan:
-		traces = q.scan(rel)
+		q.traces[rel] = q.scan(rel) // a table's traces are merged already
+		return q.traces[rel]
 	case *plan.Rename:
 		for _, t := range q.rows(rel.Input) {
 			traces = append(traces, t.renamed(rel.Names))

@@ -9,30 +9,31 @@ type Column struct {
 	// Location is the select item or star that outputs it, or else its declaration
 	// or a place that names it.
 	Location Location
-	// Starred is set if Location is a star.
-	Starred bool
 
 	// Declaration is its entry in YAML or DDL, if it has one.
 	Declaration Location
 	Type        string
-	NotNull     bool
 	Tests       []ColumnTest
+
+	// Sources are the columns of other relations that its value is made from.
+	Sources []*Column
+
+	// Personal is nil unless it holds personal data.
+	Personal *Personal
+
+	NotNull bool
+	// Starred is set if Location is a star.
+	Starred bool
 	// Tagged is set if its documentation says whether it is personal data.
 	Tagged bool
 	// Masked is set if its documentation gives it a masking policy.
 	Masked bool
-
-	// Sources are the columns of other relations that its value is made from.
-	Sources []*Column
 	// Copy is set if its value is that of one of its sources, at most cast.
 	Copy bool
 	// Constant is set if its value is a literal, or NULL.
 	Constant bool
 	// RunTime is set if its value comes from the clock or from a parameter of the run.
 	RunTime bool
-
-	// Personal is nil unless it holds personal data.
-	Personal *Personal
 }
 
 // Origins returns the columns at the start of its lineage.
