@@ -77,9 +77,13 @@ func Analyze(ctx context.Context, p *plan.Project, cfg *config.Config, previous 
 		tables: make(map[*plan.Table]*table, len(p.Tables)),
 	}
 	earlier := newRevision(previous)
-	for _, t := range p.Tables {
-		a.declare(t, earlier)
-		a.project.Relations = append(a.project.Relations, a.tables[t].Relation)
+	declared := parallel.Map(ctx, p.Tables, func(t *plan.Table) *table { return a.declare(t, earlier) })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for _, t := range declared {
+		a.add(t)
+		a.project.Relations = append(a.project.Relations, t.Relation)
 	}
 	a.link(p)
 	if err := a.summariseAll(ctx, p.Tables); err != nil {
@@ -174,10 +178,10 @@ func (rev revision) proven(r *facts.Relation) []*facts.Marker {
 }
 
 // declare makes a table's relation and finds its own markers.
-func (a *analysis) declare(p *plan.Table, earlier revision) {
+func (a *analysis) declare(p *plan.Table, earlier revision) *table {
 	t := &table{
 		Relation: a.relation(p), plan: p, declared: make(map[string]*unit.Column, len(p.Columns)),
-		done: make(chan struct{}), order: len(a.tables),
+		done: make(chan struct{}),
 	}
 	for i, c := range p.Columns {
 		t.declared[strings.ToLower(c.Name)] = &p.Columns[i]
@@ -200,7 +204,12 @@ func (a *analysis) declare(p *plan.Table, earlier revision) {
 		t.Markers, t.traces = append(t.Markers, m.Marker), append(t.traces, own)
 	}
 	t.Deletes = deleteMode(t.Relation, settings)
-	a.tables[p] = t
+	return t
+}
+
+func (a *analysis) add(t *table) {
+	t.order = len(a.tables)
+	a.tables[t.plan] = t
 }
 
 // link records which relations are built from which, and who else uses them.

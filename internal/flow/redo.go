@@ -16,7 +16,7 @@ func (an *Analysis) Redo(model *plan.Project) *facts.Project {
 	a := &analysis{config: an.state.config, tables: maps.Clone(an.state.tables), project: an.Project}
 	an.state = a
 	for _, t := range model.Tables {
-		a.declare(t, nil)
+		a.add(a.declare(t, nil))
 		a.summarise(a.tables[t])
 	}
 	redone := &facts.Project{Relations: an.Project.Relations}
