@@ -96,6 +96,13 @@ var shapes = []shape{
 		}
 		return fmt.Sprint("m", n-1)
 	}},
+	{"joined-chain", 2000, func(add func(name, sql string), n int) string {
+		add("m0", "select id, _fivetran_deleted from "+source(0))
+		for i := 1; i < n; i++ {
+			add(fmt.Sprint("m", i), "select a.* from "+ref("m%d", i-1)+" a join "+source(i)+" b on b.id = a.id")
+		}
+		return fmt.Sprint("m", n-1)
+	}},
 	{"diamonds", 1000, func(add func(name, sql string), n int) string {
 		add("m0", "select * from "+source(0))
 		for i := 1; i < n; i++ {

@@ -46,18 +46,23 @@ func (q *query) isKeyTable() bool {
 		return false
 	}
 	var hashes, raw int
+	var others []*facts.Column
 	for _, c := range q.output {
 		switch {
 		case c.hashed:
 			hashes++
 		case c.Personal != nil && c.Personal.Raw:
 			raw++
-		case c.Copy && len(c.Origins()) == 1 && c.Origins()[0].Name == "id":
+		case c.Copy:
+			others = append(others, c.Column)
 		default:
 			return false
 		}
 	}
-	return hashes > 0 && raw > 0
+	return hashes > 0 && raw > 0 && !slices.ContainsFunc(others, func(c *facts.Column) bool {
+		origins := c.Origins()
+		return len(origins) != 1 || origins[0].Name != "id"
+	})
 }
 
 // settleRejoined finds the markers that a model drops, and that all its readers get

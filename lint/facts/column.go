@@ -38,6 +38,16 @@ type Column struct {
 
 // Origins returns the columns at the start of its lineage.
 func (c *Column) Origins() []*Column {
+	// Most lineage is a line of copies, which needs no record of what was seen. The
+	// slower pointer meets the other if the line is a cycle.
+	for slow, step := c, 0; len(c.Sources) == 1 && c.Sources[0] != slow; step++ {
+		if c = c.Sources[0]; step%2 == 1 {
+			slow = slow.Sources[0]
+		}
+	}
+	if len(c.Sources) == 0 {
+		return []*Column{c}
+	}
 	var origins []*Column
 	seen := map[*Column]bool{}
 	var walk func(*Column)
