@@ -152,11 +152,23 @@ func (r *reader) hints() (hints []*unit.Unit) {
 		r.shown[view.at] = true
 		u := &unit.Unit{Kind: unit.Hint, Name: view.name, Location: v.at}
 		e := v.newExplore(&object{node: &node{at: v.at}, name: view.name})
+		e.base.view = withPlainFields(view)
 		menu, withheld := e.menu()
 		e.render(u, func(x *expander) source.Text { return x.statement(menu, nil, withheld) })
 		hints = append(hints, u)
 	}
 	return hints
+}
+
+// withPlainFields returns a view without its measures and the fields of its structs, of
+// which a generated view can have thousands.
+func withPlainFields(view *object) *object {
+	plain, n := *view, *view.node
+	n.children = slices.DeleteFunc(slices.Clone(n.children), func(f *node) bool {
+		return f.key == "measure" || strings.Count(f.text("sql"), ".") > 1
+	})
+	plain.node = &n
+	return &plain
 }
 
 // render gives a unit a variant for each way through the Liquid that sql meets.
