@@ -16,9 +16,8 @@ func undeclaredDeleteCapture() *lint.Rule {
 		Severity: config.Warning,
 		Run: func(pass *lint.Pass) {
 			undeclared := map[*facts.Source][]string{}
-			candid := listingMarkers(pass.Project)
 			for _, r := range pass.Project.Relations {
-				listed := r.Complete || candid[r.Source] && slices.ContainsFunc(r.Columns, isDeclared)
+				listed := r.Complete || slices.ContainsFunc(r.Columns, isDeclared)
 				proven := slices.ContainsFunc(r.Markers, func(m *facts.Marker) bool { return m.Proof == facts.Proven })
 				if r.Source != nil && flagsDeletes(r.Source.Loader) && len(r.Readers) > 0 && !proven && !listed && r.Deletes == "" && !isReportOrLog(r) {
 					undeclared[r.Source] = append(undeclared[r.Source], strings.TrimPrefix(r.Name, r.Source.Name+"."))
@@ -38,20 +37,6 @@ func undeclaredDeleteCapture() *lint.Rule {
 	}
 }
 
-// listingMarkers returns the sources whose YAML documents a loader's marker. YAML
-// often lists only some columns, but there a list without one says that there is none.
-func listingMarkers(project *facts.Project) map[*facts.Source]bool {
-	sources := map[*facts.Source]bool{}
-	for _, r := range project.Relations {
-		for _, m := range r.Markers {
-			if r.Source != nil && m.Writer != "" && isDeclared(r.Column(m.Column)) {
-				sources[r.Source] = true
-			}
-		}
-	}
-	return sources
-}
-
 // isReportOrLog reports whether a table is named as connectors name their reports and
 // activity logs, from which nothing is deleted.
 func isReportOrLog(r *facts.Relation) bool {
@@ -59,7 +44,7 @@ func isReportOrLog(r *facts.Relation) bool {
 	return strings.HasPrefix(name, "activity_") || strings.HasSuffix(name, "_report") || strings.Contains(name, "_report_by_") || strings.HasSuffix(name, "_stats")
 }
 
-func isDeclared(c *facts.Column) bool { return c != nil && c.Declaration.IsValid() }
+func isDeclared(c *facts.Column) bool { return c.Declaration.IsValid() }
 
 // flagsDeletes reports whether a loader flags deleted rows in some tables and not in others.
 func flagsDeletes(loader string) bool {

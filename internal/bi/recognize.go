@@ -54,7 +54,7 @@ func formatOf(tree *source.Tree, file string) format {
 		if metabase.Recognize(text) {
 			return metabaseExport
 		}
-		return is(supersetExport, superset.Recognize(text))
+		return is(supersetExport, superset.Recognize(file, text))
 	}
 	return unrelated
 }

@@ -125,11 +125,12 @@ func (b *binder) enqueue(u parse.Unit) {
 			continue
 		}
 		var output *job
+		var place plan.Place
 		for _, stmt := range stmts {
 			j := &job{stmt: stmt, plan: &plan.Statement{
-				Unit: u.Unit, Variant: variant, SQL: parsed.Main.SQL, Span: stmt.Pos(), Alone: len(stmts) == 1,
+				Unit: u.Unit, Variant: variant, SQL: parsed.Main.SQL, Span: stmt.Pos(), Place: place, Alone: len(stmts) == 1,
 			}}
-			b.jobs = append(b.jobs, j)
+			b.jobs, place = append(b.jobs, j), j.use(place)
 			if _, ok := stmt.(*ast.Query); ok {
 				output = j
 			}

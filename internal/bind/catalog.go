@@ -35,6 +35,18 @@ func nameOf(name ast.Name) tableName {
 	return tableName{part(3), part(2), part(1)}
 }
 
+// nameIn returns a statement's name for a table, with the parts that it leaves to USE.
+func nameIn(s *plan.Statement, name ast.Name) tableName {
+	n := nameOf(name)
+	if len(name.Parts) == 1 {
+		n.schema = s.Place.Schema
+	}
+	if len(name.Parts) <= 2 {
+		n.database = s.Place.Database
+	}
+	return n
+}
+
 func nameOfTable(t *unit.Table) tableName {
 	return tableName{fold(t.Database), fold(t.Schema), fold(t.Identifier)}
 }
@@ -258,7 +270,7 @@ func referent(s *plan.Statement, name ast.Name) *unit.Table {
 
 // find returns the table that a statement means by a name, or nil if that is not settled.
 func (c *catalog) find(s *plan.Statement, name ast.Name) *plan.Table {
-	return cmp.Or(c.special(s, name), c.resolved[nameOf(name)])
+	return cmp.Or(c.special(s, name), c.resolved[nameIn(s, name)])
 }
 
 // named is like find, but declares the table if need be.
@@ -266,7 +278,7 @@ func (c *catalog) named(s *plan.Statement, name ast.Name) *plan.Table {
 	if t := c.find(s, name); t != nil {
 		return t
 	}
-	key := nameOf(name)
+	key := nameIn(s, name)
 	if key.table == "" {
 		c.all = append(c.all, unresolved())
 		return c.all[len(c.all)-1]
@@ -283,7 +295,7 @@ func (c *catalog) resolve(s *plan.Statement, name ast.Name) *plan.Table {
 	if t := c.find(s, name); t != nil {
 		return t
 	}
-	key := nameOf(name)
+	key := nameIn(s, name)
 	if key.table == "" {
 		return unresolved()
 	}
@@ -315,7 +327,7 @@ func unresolved() *plan.Table {
 func (c *catalog) addTemporary(s *plan.Statement, name ast.Name) {
 	key := temporaryName{s.Unit.Location.File, fold(name.Last())}
 	if c.temporary[key] == nil {
-		c.temporary[key] = c.addNamed(nameOf(name))
+		c.temporary[key] = c.addNamed(nameIn(s, name))
 		c.temporary[key].Temporary = true
 	}
 }

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func (b *binder) declare() {
 			b.catalog.addTemporary(j.plan, name)
 		}
 		for _, name := range j.tables {
-			switch key := nameOf(name); {
+			switch key := nameIn(j.plan, name); {
 			case b.catalog.special(j.plan, name) != nil || key.table == "":
 			case j.readsNamesake(key):
 				b.catalog.setApart(key)
@@ -54,6 +55,21 @@ func (b *binder) declare() {
 	for _, j := range alters {
 		b.alter(j.plan, j.stmt.(*ast.AlterTable))
 	}
+	for _, j := range b.jobs {
+		if !reversed[j] {
+			b.drop(j)
+		}
+	}
+}
+
+// drop forgets where the tables were created that a later DROP TABLE removes.
+func (b *binder) drop(j *job) {
+	for _, name := range j.dropped() {
+		t, at := b.catalog.find(j.plan, name), j.plan.SQL.Site(j.plan.Span)
+		if t != nil && cmp.Or(strings.Compare(step.SortKey(at.Path()), step.SortKey(t.DDL.Path())), at.Start-t.DDL.Start) > 0 {
+			t.DDL = facts.Location{}
+		}
+	}
 }
 
 // reversals finds the DDL that undoes a migration, and so says nothing of the schema.
@@ -62,7 +78,7 @@ func reversals(jobs []*job) map[*job]bool {
 	var ddl []*job
 	for _, j := range jobs {
 		_, alters := j.stmt.(*ast.AlterTable)
-		if create, ok := j.stmt.(*ast.CreateTable); alters || ok && create.As == nil && create.Clone == nil {
+		if create, ok := j.stmt.(*ast.CreateTable); alters || ok && create.As == nil && create.Clone == nil || j.dropped() != nil {
 			paths[j.plan.Unit.Location.Path()], ddl = true, append(ddl, j)
 		}
 	}

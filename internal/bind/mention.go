@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/plan"
+	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -32,6 +33,16 @@ type mention struct {
 func (l *lowering) mention(ref *plan.Expr, use func(*plan.Mention)) {
 	if ref.Op == plan.Ref {
 		l.mentions = append(l.mentions, mention{l.stmt, ref, use})
+	}
+}
+
+// mentionAssigned records that a table has the columns which an UPDATE sets.
+func (l *lowering) mentionAssigned(target *plan.Table, set []ast.Assignment) {
+	for _, a := range set {
+		if name := fold(a.Column.Last()); name != "" && !hasHole(name) {
+			ref := &plan.Expr{Op: plan.Ref, Span: a.Column.Span, Column: &plan.Column{Name: name, Table: target}}
+			l.mention(ref, func(*plan.Mention) {})
+		}
 	}
 }
 

@@ -89,6 +89,7 @@ func (l *lowering) change(stmt ast.Stmt, sc *scope) (plan.Verb, *plan.Table, pla
 	case *ast.Update:
 		target, from := l.targetIn(stmt.Table, stmt.From)
 		sel := &ast.Select{Span: stmt.Span, Items: assignments(stmt.Set, nil), From: from, Where: stmt.Where}
+		l.mentionAssigned(target, stmt.Set)
 		return plan.Update, target, l.selectBlock(sel, nil, l.with(stmt.With, sc))
 	case *ast.Delete:
 		target, from := l.targetIn(stmt.Table, stmt.Using)

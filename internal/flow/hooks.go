@@ -19,6 +19,8 @@ func (q *query) applyHooks(traces []trace) (mended []bool) {
 	for _, hook := range s.PostHooks {
 		if deletes(hook) && !q.purge(hook, traces, mended) {
 			all = all || q.mayFindDeleted(hook)
+		} else if hook.Verb == plan.Update {
+			q.judgeHook(hook, traces, func(int, *view, *facts.Test) {})
 		}
 	}
 	hooks := slices.Concat(s.PreHooks, s.PostHooks)
@@ -31,24 +33,30 @@ func (q *query) applyHooks(traces []trace) (mended []bool) {
 // purge drops the rows that a DELETE removes by their marker, and reports whether it
 // tests one. That mends only the traces whose deleted rows arrive.
 func (q *query) purge(hook *plan.Statement, traces []trace, mended []bool) (byMarker bool) {
+	q.judgeHook(hook, traces, func(i int, v *view, test *facts.Test) {
+		sel := v.block.sel
+		byMarker, mended[i] = true, mended[i] || v.holdsGone()
+		v.drop(test, func(c int) bool { return len(sel.Ranges) == 1 && !v.eval(c, sel.Where).MayFail() })
+		traces[i] = v.trace
+	})
+	return byMarker
+}
+
+// judgeHook records how a hook's WHERE treats each trace that it tests.
+func (q *query) judgeHook(hook *plan.Statement, traces []trace, tests func(i int, v *view, test *facts.Test)) {
 	sel, ok := hook.Rel.(*plan.Select)
 	if !ok {
-		return false
+		return
 	}
 	inHook := *q
 	inHook.stmt = hook
 	b := &block{query: &inHook, sel: sel}
 	for i := range traces {
 		v := &view{trace: traces[i], block: b, source: sel.Ranges[0]}
-		test := v.judge(sel.Where, facts.Hook)
-		if test == nil {
-			continue
+		if test := v.judge(sel.Where, facts.Hook); test != nil {
+			tests(i, v, test)
 		}
-		byMarker, mended[i] = true, mended[i] || v.holdsGone()
-		v.drop(test, func(c int) bool { return len(sel.Ranges) == 1 && !v.eval(c, sel.Where).MayFail() })
-		traces[i] = v.trace
 	}
-	return byMarker
 }
 
 // mayFindDeleted reports whether a DELETE could single out the rows that were deleted

@@ -81,7 +81,7 @@ func (v *view) blame(test *facts.Test, atom *plan.Expr) {
 // grouping looks unmeant.
 func (v *view) leak(cond *plan.Expr) *plan.Expr {
 	for _, or := range cond.Conjuncts() {
-		if or.Op != plan.Or || !v.eval(v.first(gone), or).MayHold() {
+		if or = disjunction(or); or.Op != plan.Or || !v.eval(v.first(gone), or).MayHold() {
 			continue
 		}
 		for _, guarded := range or.Args {
@@ -98,6 +98,19 @@ func (v *view) leak(cond *plan.Expr) *plan.Expr {
 		}
 	}
 	return nil
+}
+
+// disjunction writes "not (a and b)" as "not a or not b", and leaves all else as it is.
+func disjunction(e *plan.Expr) *plan.Expr {
+	inner, negated := unnegated(e)
+	if !negated || inner.Op != plan.And {
+		return e
+	}
+	or := &plan.Expr{Op: plan.Or, Span: e.Span}
+	for _, arg := range inner.Args {
+		or.Args = append(or.Args, &plan.Expr{Op: plan.Not, Span: arg.Span, Args: []*plan.Expr{arg}})
+	}
+	return or
 }
 
 // isLiveTest reports whether a condition admits live rows and no gone ones.
@@ -217,6 +230,7 @@ func (v *view) misreading(atoms []*plan.Expr, passes facts.States) (*plan.Expr, 
 		case v.takesNullAsDeleted(operand):
 			return atom, facts.NullAsDeleted
 		case tells || isNullTest(inner) == nil:
+		case v.states()&^gone == facts.Padded: // only deleted rows were joined, so NULL means no match
 		case v.marker.Flag && v.eval(live, operand) != v.eval(dead, operand):
 			return atom, facts.NullTestOfFlag
 		case passes&^facts.Padded == 0 && !v.eval(live, atom).MayHold():

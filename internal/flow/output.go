@@ -135,10 +135,18 @@ func (q *query) strands(t trace) bool {
 		return false
 	}
 	table := t.marker.Table
-	if t.marker.Versions || t.snapshotted || t.marker.Proof != facts.Proven || table.Deletes == facts.HardDeletes || q.KeepsDeleted {
+	if t.marker.Versions && !closesOnDelete(t.marker.Marker) || t.snapshotted || t.marker.Proof != facts.Proven || table.Deletes == facts.HardDeletes || q.KeepsDeleted {
 		return false
 	}
 	return t.role == facts.Drives || q.inGrain(q.keyColumns(), t)
+}
+
+// closesOnDelete reports whether a delete is known to end a row's last version.
+func closesOnDelete(m *facts.Marker) bool {
+	if m.Table.Kind == facts.Snapshot {
+		return m.Table.Build.HardDeletes == "invalidate" || m.Table.Build.HardDeletes == "new_record"
+	}
+	return m.Writer != ""
 }
 
 // merges reports whether the query's model keeps one row for each key from run to run.

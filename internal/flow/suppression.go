@@ -14,22 +14,30 @@ import (
 // without an anti-join on the suppression model.
 type screening struct {
 	*query
-	key  string
-	open map[plan.Rel][]*plan.Scan
+	key string
+	// unmatched is set below a WHERE that keeps only the rows with no match in the list.
+	unmatched bool
+	open      map[screened][]*plan.Scan
+}
+
+type screened struct {
+	plan.Rel
+	unmatched bool
 }
 
 func (q *query) screen() {
 	if q.config.Suppression.Model == "" {
 		return
 	}
-	s := screening{q, strings.ToLower(q.config.Suppression.Key), map[plan.Rel][]*plan.Scan{}}
+	s := screening{q, strings.ToLower(q.config.Suppression.Key), false, map[screened][]*plan.Scan{}}
 	for _, scan := range s.unscreened(q.stmt.Rel) {
 		q.reads[scan].Unscreened = true
 	}
 }
 
 func (s screening) unscreened(rel plan.Rel) []*plan.Scan {
-	scans, done := s.open[rel]
+	asked := screened{rel, s.unmatched}
+	scans, done := s.open[asked]
 	if done {
 		return scans
 	}
@@ -53,11 +61,12 @@ func (s screening) unscreened(rel plan.Rel) []*plan.Scan {
 	case *plan.Select:
 		// Unread SQL could be the anti-join.
 		if rel.From != nil && !rel.Unread && !holdsUnread(rel.Where) && !slices.ContainsFunc(rel.Where.Conjuncts(), s.excludes) {
+			s.unmatched = s.unmatched || slices.ContainsFunc(rel.Where.Conjuncts(), s.asksUnmatched)
 			scans = s.joined(rel.From, rel.Where)
 		}
 	}
-	s.open[rel] = ordered.Distinct(slices.Clone(scans))
-	return s.open[rel]
+	s.open[asked] = ordered.Distinct(slices.Clone(scans))
+	return s.open[asked]
 }
 
 func (s screening) joined(f *plan.From, where *plan.Expr) []*plan.Scan {
@@ -66,20 +75,16 @@ func (s screening) joined(f *plan.From, where *plan.Expr) []*plan.Scan {
 	}
 	left, right := s.joined(f.Left, where), s.joined(f.Right, where)
 	onKey := s.equatesKey(f.On) || f.On == nil && s.equatesKey(where)
-	toList := onKey && f.Right.Range != nil && s.isList(f.Right.Range.Rel)
+	toList := func(side *plan.From) bool { return onKey && side.Range != nil && s.isList(side.Range.Rel) }
 	switch f.Kind {
-	case ast.AntiJoin:
-		if toList {
-			return nil
-		}
-	case ast.LeftJoin:
-		if toList && slices.ContainsFunc(where.Conjuncts(), func(cond *plan.Expr) bool {
-			column := isNullTest(cond)
-			return column != nil && slices.Contains(column.Targets, f.Right.Range)
-		}) {
+	case ast.AntiJoin, ast.LeftJoin:
+		if toList(f.Right) && (s.unmatched || f.Kind == ast.AntiJoin) {
 			return nil
 		}
 	case ast.RightJoin:
+		if toList(f.Left) && s.unmatched {
+			return nil
+		}
 		return right
 	case ast.FullJoin:
 		return slices.Concat(left, right)
@@ -89,6 +94,17 @@ func (s screening) joined(f *plan.From, where *plan.Expr) []*plan.Scan {
 		}
 	}
 	return left
+}
+
+// asksUnmatched reports whether a condition tests that a column of the list is NULL.
+func (s screening) asksUnmatched(cond *plan.Expr) bool {
+	column := isNullTest(cond)
+	if column == nil || column.Op != plan.Ref {
+		return false
+	}
+	root := column.Column.Root()
+	return slices.ContainsFunc(column.Targets, func(r *plan.Range) bool { return s.isList(r.Rel) }) ||
+		root.Table != nil && s.config.Suppression.Model.Match(s.tables[root.Table].Names()...)
 }
 
 func (s screening) readsTable(f *plan.From) bool {

@@ -97,6 +97,7 @@ func (l *loader) unseenByDBT(name string) bool {
 }
 
 func (l *loader) loadProjects(ctx context.Context) (all unit.Set, err error) {
+	var sets []unit.Set
 	for _, p := range l.projects {
 		c := l.projectDialect(p)
 		l.choices[p] = c
@@ -113,7 +114,9 @@ func (l *loader) loadProjects(ctx context.Context) (all unit.Set, err error) {
 			all.Notices = append(all.Notices, fmt.Sprintf("dbt project %s: %v", l.describe(p), c))
 		}
 		all.Add(set)
+		sets = append(sets, set)
 	}
+	dbt.Connect(sets)
 	return all, nil
 }
 

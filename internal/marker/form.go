@@ -3,6 +3,7 @@ package marker
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tombcheck/tombcheck/internal/logic"
 	"github.com/tombcheck/tombcheck/internal/plan"
@@ -53,6 +54,8 @@ func spelling(compared []plan.Constant) logic.Class {
 		switch {
 		case c.Kind == ast.Number:
 			return logic.NumberType
+		case c.Kind == ast.String && isDate(c.Text):
+			return logic.TimeType
 		case c.Kind == ast.Bool:
 			class = logic.BoolType
 		case c.Kind == ast.String && class == logic.UnknownType && strings.EqualFold(c.Text, "false"):
@@ -60,6 +63,11 @@ func spelling(compared []plan.Constant) logic.Class {
 		}
 	}
 	return class
+}
+
+func isDate(text string) bool {
+	_, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
+	return err == nil
 }
 
 // isSentinel reports whether a constant is a time that stands for "never".

@@ -77,6 +77,9 @@ type Mention struct {
 	Fields []string
 }
 
+// A Place holds the tables whose names leave it out. An empty part is not known.
+type Place struct{ Database, Schema string }
+
 // A Verb is what a statement does.
 type Verb uint8
 
@@ -97,6 +100,8 @@ type Statement struct {
 	Variant *unit.Variant
 	SQL     source.Text // the variant's SQL, or the hook's
 	Span    ast.Span
+	// Place is what an earlier USE has chosen.
+	Place Place
 	// Alone is set if it is its unit's only statement.
 	Alone  bool
 	Target *Table

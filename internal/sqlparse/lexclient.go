@@ -22,7 +22,8 @@ func (l *lexer) clientSyntax() bool {
 			l.delimiter = words[1]
 		}
 		l.clientLine()
-	case rest[0] == ':' && (between || l.has(batches)) && isSqlcmd(l.lower[l.pos+1:l.wordEnd(l.pos+1)]), rest[0] == '!' && between:
+	case rest[0] == ':' && (between || l.has(batches)) && isSqlcmd(l.lower[l.pos+1:l.wordEnd(l.pos+1)]), rest[0] == '!' && between,
+		rest[0] == '.' && between && isLetter(l.byteAt(l.pos+1)): // DuckDB's shell
 		l.clientLine()
 	default:
 		return false

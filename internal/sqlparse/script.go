@@ -332,11 +332,13 @@ func (p *parser) declaration(block *ast.Block) {
 
 func (p *parser) returnStatement() ast.Stmt {
 	start, block := p.pos, &ast.Block{}
+	// In T-SQL, a function with no BEGIN returns a table.
+	inline := p.has(batches) && p.peekAny(-1, "as", "table", "schemabinding")
 	p.next()
 	switch {
 	case p.accept("query"):
 		block.Stmts = append(block.Stmts, p.nestedStatement())
-	case p.atAny("select", "with"), p.isSubquery(p.pos) && p.continuesQuery(p.after(p.pos)):
+	case p.atAny("select", "with"), p.isSubquery(p.pos) && (inline || p.continuesQuery(p.after(p.pos))):
 		block.Stmts = append(block.Stmts, p.query())
 	default:
 		if p.accept("next"); !p.atCommandEnd() {

@@ -128,7 +128,7 @@ const (
 	Having
 	Qualify
 	Conditional // in a CASE, or an aggregate's condition
-	Hook        // in a DELETE that runs after a model is built
+	Hook        // in a DELETE or UPDATE that runs after a model is built
 )
 
 // A Misreading is a way in which a test gets a marker's type or values wrong.

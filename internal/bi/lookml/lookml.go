@@ -101,11 +101,12 @@ func (r *reader) only(p *project, id identity) *node {
 func (m *model) read() {
 	for _, id := range m.order {
 		layers := m.declared[id]
-		if id.key == "explore" {
+		switch {
+		case id.key == "explore":
 			m.readExplore(m.object(id, layers[0].at))
-		} else if slices.ContainsFunc(layers, func(n *node) bool { return n.get("derived_table") != nil }) {
+		case slices.ContainsFunc(layers, func(n *node) bool { return n.get("derived_table") != nil }):
 			m.derivedTable(m.object(id, layers[0].at))
-		} else if id.key == "view" {
+		case id.key == "view":
 			m.views = append(m.views, declaredView{m, id, layers[0].at})
 		}
 	}

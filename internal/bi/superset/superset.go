@@ -17,13 +17,13 @@ import (
 )
 
 // Recognize reports whether YAML is a dataset, a saved query, or a database that names an engine.
-func Recognize(text string) bool {
+func Recognize(path, text string) bool {
 	if !query.HasKey(text, "table_name") {
 		return query.HasKey(text, "sqlalchemy_uri") && query.HasKey(text, "uuid") ||
 			query.HasKey(text, "database_uuid") && query.HasKey(text, "sql")
 	}
 	return query.HasKey(text, "database_uuid") || query.HasKey(text, "main_dttm_col") ||
-		query.HasKey(text, "sql") && query.HasKey(text, "uuid")
+		query.HasKey(text, "sql") && (query.HasKey(text, "uuid") || strings.Contains("/"+path, "/datasets/"))
 }
 
 // Read returns a unit for each dataset.
