@@ -105,9 +105,6 @@ func (s spelling) live(markers ...*facts.Marker) string {
 	conditions := make([]string, len(markers))
 	for i, m := range markers {
 		condition := marker.LiveIn(m, s.dialect, func(name string) string { return sqltext.Name(s.dialect, name) })
-		if strings.Contains(condition, "--") {
-			condition += "\n" // a configured condition can end in a comment
-		}
 		conditions[i] = s.inert(condition)
 	}
 	return strings.Join(conditions, " and ")

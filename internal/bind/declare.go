@@ -1,16 +1,12 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/fault"
-	"github.com/tombcheck/tombcheck/internal/migration/step"
 	"github.com/tombcheck/tombcheck/internal/plan"
 	"github.com/tombcheck/tombcheck/internal/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
-	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
 // declare settles which tables there are, applies the DDL, and finds the
@@ -36,66 +32,7 @@ func (b *binder) declare() {
 	}
 	b.catalog.settle(ofScripts)
 	b.catalog.settle(ofModels)
-	reversed := reversals(b.jobs)
-	var alters []*job
-	for _, j := range b.jobs {
-		if _, alter := j.stmt.(*ast.AlterTable); alter && !reversed[j] {
-			alters = append(alters, j)
-		} else if !reversed[j] {
-			b.create(j)
-		}
-	}
-	// After all creations, since a migration can sort before the schema it alters.
-	slices.SortStableFunc(alters, func(j, k *job) int {
-		if j.plan.Unit == k.plan.Unit {
-			return 0
-		}
-		return strings.Compare(step.SortKey(j.plan.Unit.Location.Path()), step.SortKey(k.plan.Unit.Location.Path()))
-	})
-	for _, j := range alters {
-		b.alter(j.plan, j.stmt.(*ast.AlterTable))
-	}
-	for _, j := range b.jobs {
-		if !reversed[j] {
-			b.drop(j)
-		}
-	}
-}
-
-// drop forgets where the tables were created that a later DROP TABLE removes.
-func (b *binder) drop(j *job) {
-	for _, name := range j.dropped() {
-		t, at := b.catalog.find(j.plan, name), j.plan.SQL.Site(j.plan.Span)
-		if t != nil && cmp.Or(strings.Compare(step.SortKey(at.Path()), step.SortKey(t.DDL.Path())), at.Start-t.DDL.Start) > 0 {
-			t.DDL = facts.Location{}
-		}
-	}
-}
-
-// reversals finds the DDL that undoes a migration, and so says nothing of the schema.
-func reversals(jobs []*job) map[*job]bool {
-	paths := map[string]bool{}
-	var ddl []*job
-	for _, j := range jobs {
-		_, alters := j.stmt.(*ast.AlterTable)
-		if create, ok := j.stmt.(*ast.CreateTable); alters || ok && create.As == nil && create.Clone == nil || j.dropped() != nil {
-			paths[j.plan.Unit.Location.Path()], ddl = true, append(ddl, j)
-		}
-	}
-	if len(ddl) == 0 {
-		return nil
-	}
-	reader, forward, reversed := step.NewReader(), map[*facts.File]string{}, map[*job]bool{}
-	for _, j := range ddl {
-		at := j.plan.SQL.Site(j.plan.Span)
-		text, done := forward[at.File]
-		if !done && at.IsValid() && !reader.IsDown(at.Path(), func(name string) bool { return paths[name] }) {
-			text = reader.Forward(at.File.Text)
-		}
-		forward[at.File] = text
-		reversed[j] = at.IsValid() && (text == "" || strings.TrimSpace(text[at.Start:at.End]) == "")
-	}
-	return reversed
+	b.migrate()
 }
 
 // created returns the name of the table that a statement creates, if any.
@@ -120,47 +57,6 @@ func (j *job) readsNamesake(name tableName) bool {
 	s := j.plan
 	return s.Verb == plan.Define && !s.Variant.Incremental && name.schema != "" &&
 		s.Target.Schema == "" && fold(s.Target.Identifier) == name.table
-}
-
-func (j *job) findTables() {
-	// A tree that is malformed becomes a gap when it is bound.
-	_ = fault.Catch(func() { j.tables = tableNames(j.stmt, j.plan.Unit.Dialect) })
-}
-
-// tableNames returns the names of the tables that a statement reads or writes. It
-// goes by their places and not by scopes, so it can miss one that a namesake hides.
-func tableNames(stmt ast.Stmt, dialect ast.Dialect) []ast.Name {
-	var names []ast.Name
-	if name, _ := created(stmt); len(name.Parts) > 0 {
-		names = append(names, name)
-	}
-	ctes := map[string]int{} // the offset from which each name means a CTE
-	aliases := map[string]bool{}
-	ast.Inspect(stmt, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.CTE:
-			if name := fold(n.Name.Name); ctes[name] == 0 && mayRecurse(n, dialect) {
-				ctes[name] = n.Start + 1
-			} else if ctes[name] == 0 {
-				ctes[name] = n.End
-			}
-		case *ast.Table:
-			first := fold(n.Name.Parts[0].Name)
-			from, isCTE := ctes[first]
-			if dotted := len(n.Name.Parts) > 1; dotted && !aliases[first] || !dotted && (!isCTE || n.Start < from) {
-				names = append(names, n.Name)
-			}
-		case *ast.Insert:
-			names = append(names, n.Table)
-		case *ast.AlterTable:
-			names = append(names, n.Name)
-		}
-		if entry, ok := n.(ast.TableExpr); ok && unnestsImplicitly(dialect) {
-			aliases[fold(rangeName(entry))] = true
-		}
-		return true
-	})
-	return names
 }
 
 func (b *binder) create(j *job) {

@@ -135,7 +135,7 @@ func (w *workspace) sourceRecord(s *sourceTable) *record {
 
 // configField returns a configuration, or one of its keys, outside any model's run.
 func (w *workspace) configField(p *pkg, kind resource, c configuration, key string) jinja.Value {
-	if key == "meta" && !c.last(key).yaml.Exists() && c.last(key).value == nil {
+	if key == "meta" && len(c.all(key)) == 0 {
 		return &jinja.Dict{} // as for most columns, so it is worth sparing them a renderer
 	}
 	if key != "config" {

@@ -217,7 +217,6 @@ func (a *analysis) link(p *plan.Project) {
 	linked := map[[2]*table]bool{}
 	connect := func(from, to *plan.Table) {
 		parent, child := a.tables[from], a.tables[to]
-		parent.read = true
 		if child != nil && !linked[[2]*table{parent, child}] {
 			linked[[2]*table{parent, child}] = true
 			parent.Children, child.Parents = append(parent.Children, child.Relation), append(child.Parents, parent.Relation)
@@ -225,21 +224,21 @@ func (a *analysis) link(p *plan.Project) {
 	}
 	for _, s := range p.Statements {
 		for _, scan := range s.Scans {
-			switch {
-			case scan.Table == s.Target:
-			case s.InHook && s.Target != nil:
-				read := a.tables[scan.Table].read
-				connect(scan.Table, s.Target)
-				a.tables[scan.Table].read = read // a model is no less an endpoint for being logged
-			case s.Verb == plan.Delete:
-				connect(scan.Table, nil)
-			default:
+			if scan.Table == s.Target {
+				continue
+			}
+			// A model is no less an endpoint for being logged by a hook.
+			if !s.InHook || s.Target == nil {
+				a.tables[scan.Table].read = true
+			}
+			if s.Verb != plan.Delete {
 				connect(scan.Table, s.Target)
 			}
 		}
 	}
 	for _, t := range p.Tables {
 		for _, input := range t.Inputs {
+			a.tables[input].read = true
 			connect(input, t)
 		}
 	}

@@ -78,8 +78,9 @@ func (d dataset) unit(ctx context.Context, tree *source.Tree) *unit.Unit {
 		sql = sql.Slice(0, len(strings.TrimRight(sql.String, ";")))
 		sql = query.Join(query.For("select *", at), list, query.Wrap(" from (", sql, ") as virtual_table", at))
 	}
+	variables, includes := d.variables(), jinja.Nearby{Tree: tree, From: at.Path()}
 	render := func(t source.Text) []source.Text {
-		texts, gaps := query.Jinja(ctx, t, d.variables(), jinja.Nearby{Tree: tree, From: at.Path()})
+		texts, gaps := query.Jinja(ctx, t, variables, includes)
 		u.Gaps = append(u.Gaps, gaps...)
 		return texts
 	}

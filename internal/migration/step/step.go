@@ -45,6 +45,14 @@ func (r Reader) Forward(text string) string {
 	return kept.String()
 }
 
+// Compare orders the paths of migrations by the versions in them.
+func Compare(a, b string) int {
+	if a == b {
+		return 0
+	}
+	return strings.Compare(SortKey(a), SortKey(b))
+}
+
 // SortKey pads the numbers in a name, so that V10 comes after V9, and makes the
 // end of a version sort first, so that V1__a comes before V1.1__b and V1_2__c.
 func SortKey(name string) string {
