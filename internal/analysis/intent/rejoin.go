@@ -41,9 +41,22 @@ func filtersByJoin(f *facts.Flow) bool {
 
 // excuseRejoined excuses the losses that every reader makes good.
 func excuseRejoined(readings []*Reading) {
+	type loss struct {
+		target *facts.Relation
+		marker *facts.Marker
+	}
+	// A table can have thousands of writers, and the answer takes a look at each of its readers.
+	rejoined := map[loss]bool{}
 	for _, r := range readings {
-		if target := r.Read.Query.Target; r.Fate == facts.Lost && target != nil && isRejoined(target, r.Marker, map[*facts.Relation]bool{}) {
-			r.excuse(verdict.Rejoined, target.Readers[0].Location)
+		l := loss{r.Read.Query.Target, r.Marker}
+		if r.Fate != facts.Lost || l.target == nil {
+			continue
+		}
+		if _, asked := rejoined[l]; !asked {
+			rejoined[l] = isRejoined(l.target, l.marker, map[*facts.Relation]bool{})
+		}
+		if rejoined[l] {
+			r.excuse(verdict.Rejoined, l.target.Readers[0].Location)
 		}
 	}
 }
