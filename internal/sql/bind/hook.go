@@ -82,15 +82,18 @@ func attachPurges(statements []*plan.Statement) {
 		*unit.Variant
 		*plan.Table
 	}
-	purges := map[place]int{}
-	for _, purge := range statements {
-		if purge.Verb != plan.Delete || purges[place{purge.Variant, purge.Target}] == maxPurges {
-			continue
+	purges, purged := map[place][]*plan.Statement{}, map[*plan.Table]bool{}
+	for _, s := range statements {
+		if at := (place{s.Variant, s.Target}); s.Verb == plan.Delete && len(purges[at]) < maxPurges {
+			purges[at], purged[s.Target] = append(purges[at], s), true
 		}
-		purges[place{purge.Variant, purge.Target}]++
-		for _, writer := range purge.Target.Writers {
-			if writer.Variant == purge.Variant && writer.Unit.Output == nil && writer.Span.End <= purge.Span.Start {
-				writer.PostHooks = append(writer.PostHooks, purge)
+	}
+	for table := range purged {
+		for _, writer := range table.Writers {
+			for _, purge := range purges[place{writer.Variant, table}] {
+				if writer.Unit.Output == nil && writer.Span.End <= purge.Span.Start {
+					writer.PostHooks = append(writer.PostHooks, purge)
+				}
 			}
 		}
 	}
