@@ -132,7 +132,21 @@ func (a *Analysis) keepsDeleted(names []string) bool {
 	return naming.KeepsDeleted(names[0]) || a.config.KeepDeleted.Match(names...)
 }
 
+// A fileRole is what a file's path says of it.
+type fileRole struct{ test, archived bool }
+
+// isSetAside reports whether a query's place shows that nobody takes figures from it.
+func (a *Analysis) isSetAside(q *facts.Query, kind unit.Kind) bool {
+	isScript, isLastModel := kind == unit.Script, kind == unit.Model && q.Endpoint
+	if !isScript && !isLastModel {
+		return false
+	}
+	file := q.Location.Path()
+	role := a.fileRoles.Get(file, func() fileRole { return fileRole{naming.IsTest(file), naming.IsArchived(file)} })
+	return role.archived || isScript && role.test
+}
+
 // isReplaced reports whether a statement no longer fills the table that it names.
 func isReplaced(s *plan.Statement) bool {
-	return s.Spent != nil && s.Target != nil && (s.Verb == plan.Define || s.Verb == plan.Write) && !slices.Contains(s.Target.Writers, s)
+	return s.Spent != nil && s.Target != nil && (s.Verb == plan.Define || s.Verb == plan.Write) && !s.Fills
 }

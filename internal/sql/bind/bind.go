@@ -245,7 +245,7 @@ func (b *binder) bindTask(t *task) {
 		if t.table == nil {
 			continue
 		}
-		t.table.Writers = append(t.table.Writers, j.plan)
+		t.table.Writers, j.plan.Fills = append(t.table.Writers, j.plan), true
 		if j.plan.Verb == plan.Define && j.plan.Rel != nil {
 			shapes = append(shapes, j.plan.Rel.Output())
 		}

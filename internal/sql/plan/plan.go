@@ -120,7 +120,9 @@ type Statement struct {
 	Alone bool
 	// InBlock is set if it is in the body of a routine, a branch or a loop.
 	InBlock bool
-	Target  *Table
+	// Fills is set if it is among the Writers of its Target.
+	Fills  bool
+	Target *Table
 	// Rel yields its rows. For an update or a delete, those are the target's
 	// rows that it touches, and an update's columns are its assignments.
 	Rel Rel
