@@ -78,13 +78,19 @@ func TestShapes(t *testing.T) {
 type shape struct {
 	name string
 	size int
-	// models adds models to a project, and returns the name of the one to read last.
+	// models adds models to a project, and returns the name of the one to read last. A name
+	// that ends in .sql is the path of a script.
 	models func(add func(name, sql string), n int) string
 }
 
 func (s shape) project(n int) fstest.MapFS {
 	fsys := fstest.MapFS{"dbt_project.yml": {Data: []byte("name: generated\n")}}
-	add := func(name, sql string) { fsys["models/"+name+".sql"] = &fstest.MapFile{Data: []byte(sql)} }
+	add := func(name, sql string) {
+		if !strings.HasSuffix(name, ".sql") {
+			name = "models/" + name + ".sql"
+		}
+		fsys[name] = &fstest.MapFile{Data: []byte(sql)}
+	}
 	add("last", "select id from "+ref("%s", s.models(add, n))+" where not _fivetran_deleted")
 	return fsys
 }
@@ -179,6 +185,26 @@ var shapes = []shape{
 			branches[i] = "select * from " + source(i)
 		}
 		add("m", strings.Join(branches, " union all "))
+		return "m"
+	}},
+	{"rejoined-writers", 3000, func(add func(name, sql string), n int) string {
+		add("scripts/fill.sql", strings.Repeat("insert into totals (id, amount) select id, amount from raw.t0;\n", n))
+		add("scripts/read.sql", strings.Repeat("select a.amount from raw.t0 a join totals b on b.id = a.id where a._fivetran_deleted is not true;\n", n))
+		add("m", "select * from "+source(0))
+		return "m"
+	}},
+	{"reloads", 10000, func(add func(name, sql string), n int) string {
+		for i := range n {
+			add(fmt.Sprintf("scripts/reload%d.sql", i), strings.Repeat("delete from rates where id = 1; insert into rates (id) values (1);\n", 4))
+		}
+		add("m", "select * from "+source(0))
+		return "m"
+	}},
+	{"migrations", 100000, func(add func(name, sql string), n int) string {
+		for i := range n / 100 {
+			add(fmt.Sprintf("migrations/V%d__rates.sql", i), strings.Repeat("insert into rates (id, amount) values (1, 2);\n", 100))
+		}
+		add("m", "select * from "+source(0))
 		return "m"
 	}},
 }
