@@ -26,6 +26,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/analysis/lineage"
 	"github.com/tombcheck/tombcheck/internal/analysis/marker"
 	"github.com/tombcheck/tombcheck/internal/analysis/measure"
+	"github.com/tombcheck/tombcheck/internal/engine/memo"
 	"github.com/tombcheck/tombcheck/internal/engine/parallel"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -52,6 +53,8 @@ type Analysis struct {
 	habits    *intent.Habits
 	reporting sync.Mutex
 	graph     *graph
+	// fileRoles spares each statement of a long script a look at the same path.
+	fileRoles memo.Memo[string, fileRole]
 	// queries holds each statement's analysis for [Analysis.Update], and is otherwise nil.
 	queries map[*plan.Statement]*query
 }

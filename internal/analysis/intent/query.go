@@ -21,6 +21,8 @@ type Query struct {
 	ReadOf map[*plan.Scan]*facts.Read
 	// Traces returns the traces in a table.
 	Traces func(*plan.Table) []rows.Trace
+	// SetAside is as in [verdict.Read].
+	SetAside bool
 }
 
 // An Outcome is what a query does with the markers that it reads.

@@ -50,7 +50,7 @@ func (q *query) newReading(t *rows.Trace) *Reading {
 			Shows:    q.shows(u),
 			Alone:    len(q.Reads) == 1,
 			KeysOnly: t.HoldsGone() && q.takesOnlyKeys(u, t.Entry.Read),
-			Errand:   q.isErrand(u), SetAside: q.isSetAside(),
+			Errand:   q.isErrand(u), SetAside: q.SetAside,
 			ToFact: u.role != facts.Lookup && t.Entry.Read.JoinsFact(),
 		},
 		filter: u.filter, siblingFilter: m.SiblingFilter,
@@ -93,12 +93,6 @@ func (q *query) shows(u *use) bool {
 		return u.counted && u.reported
 	}
 	return q.Purpose != facts.Deletes
-}
-
-// isSetAside reports whether the query's place shows that nobody takes figures from it.
-func (q *query) isSetAside() bool {
-	file := q.Location.Path()
-	return q.Statement.Unit.Kind == unit.Script && naming.IsTest(file) || (q.Statement.Unit.Kind == unit.Script || q.Statement.Unit.Kind == unit.Model && q.Endpoint) && naming.IsArchived(file)
 }
 
 // isErrand tells a lookup or a check from a report. Models and dashboards are always reports.
