@@ -20,13 +20,17 @@ func (s *search) addHabits(found *Findings) {
 	if readers < fewest {
 		return
 	}
+	isHabit := func(filters []filter) bool { return len(filters) >= fewest && 3*len(filters) >= 2*readers }
 	uses := s.survey.uses[s.table]
 	for _, of := range slices.SortedFunc(maps.Keys(uses), func(a, b subject) int { return strings.Compare(a.String(), b.String()) }) {
 		if slices.ContainsFunc(found.Markers, func(m *Marker) bool { return m.Proof == facts.Proven && slices.Contains(m.Columns, of.column) }) {
 			continue
 		}
+		if !isHabit(uses[of].filters) { // to compare their texts is the costly part
+			continue
+		}
 		alike := commonest(uses[of].filters)
-		if len(alike) < fewest || 3*len(alike) < 2*readers {
+		if !isHabit(alike) {
 			continue
 		}
 		i := slices.IndexFunc(found.Rejected, func(c facts.Candidate) bool { return c.Column == of.String() })
