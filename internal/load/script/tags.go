@@ -85,6 +85,9 @@ func (s *survey) note(sql string, at int, bare bool) {
 
 // withHoles returns a text with a hole for each of the placeholders.
 func withHoles(text source.Text, placeholders []ast.Span) source.Text {
+	if len(placeholders) == 0 {
+		return text // and not a second copy of the file
+	}
 	var b source.Builder
 	done := 0
 	for _, span := range placeholders {
