@@ -73,6 +73,9 @@ func (q *Query) OfColumn(c *plan.Column) Value {
 		}
 		return copyOf(q.column(t, c.Name))
 	}
+	if c.Expr == nil && len(c.AnyOf) == 0 && plan.Unnamed(c.Name) {
+		return Value{verbatim: true} // such as a literal in VALUES, of which scripts have millions
+	}
 	// Most select items are one step from a table, and not worth remembering.
 	if e := c.Expr; e != nil && e.Op == plan.Ref && e.Column.Table != nil {
 		return q.named(c.Name, q.OfColumn(e.Column))

@@ -68,6 +68,8 @@ type binder struct {
 	migrations map[string]step.Script
 	// listed holds the tables that are in the project.
 	listed map[*plan.Table]bool
+	// literals stands for each column that an INSERT fills with nothing else. No query can refer to one.
+	literals *plan.Column
 	// picks are the ranks that statements were found to keep the first row of.
 	picks []pick
 	// updatable makes it keep its jobs and units, and count its tables, for [Result.Update].
@@ -80,7 +82,9 @@ type binder struct {
 
 // Bind binds the units against the tables and exposures of set.
 func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error) {
-	b := &binder{catalog: newCatalog(set.Tables), result: newResult(), updatable: set.Revise != nil}
+	b := &binder{
+		catalog: newCatalog(set.Tables), result: newResult(), literals: &plan.Column{Name: plan.UnnamedPrefix}, updatable: set.Revise != nil,
+	}
 	for _, u := range units {
 		if queued := b.queue(u); b.updatable {
 			b.units = append(b.units, queued)

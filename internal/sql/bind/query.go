@@ -70,7 +70,7 @@ func (l *lowering) body(body ast.Body, sc *scope) plan.Rel {
 	case *ast.SetOp:
 		return l.setOp(body, sc)
 	case *ast.Values:
-		return l.values(body, sc)
+		return l.values(body, sc, nil)
 	case *ast.Unknown:
 		l.unread(body)
 	}
@@ -88,26 +88,6 @@ func opaque(names []string) plan.Rel {
 		opens = []plan.Open{{}}
 	}
 	return &plan.Generated{Out: plan.Out{Shape: plan.NewShape(fields, opens, nil)}}
-}
-
-func (l *lowering) values(values *ast.Values, sc *scope) plan.Rel {
-	rel := &plan.Generated{}
-	var fields []plan.Field
-	for _, row := range values.Rows {
-		for i, e := range row {
-			if i == len(fields) {
-				fields = append(fields, plan.Field{Name: unnamed(i), Column: &plan.Column{Name: unnamed(i)}, Span: e.Pos()})
-			}
-			// Seed scripts hold millions of literals, and none has any lineage.
-			if _, literal := e.(*ast.Literal); !literal {
-				value := l.value(e, sc)
-				rel.Args = append(rel.Args, value)
-				fields[i].Column.AnyOf = append(fields[i].Column.AnyOf, &plan.Column{Expr: value})
-			}
-		}
-	}
-	rel.Shape = plan.NewShape(fields, nil, nil)
-	return rel
 }
 
 func (l *lowering) setOp(op *ast.SetOp, sc *scope) plan.Rel {

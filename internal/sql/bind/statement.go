@@ -92,8 +92,8 @@ func (l *lowering) change(stmt ast.Stmt, sc *scope) (plan.Verb, *plan.Table, pla
 		if stmt.Source == nil {
 			return plan.Write, target, &plan.Generated{Out: plan.Out{Shape: &plan.Shape{}}}
 		}
-		rel := l.query(stmt.Source, l.with(stmt.With, sc))
-		return plan.Write, target, rename(rel, insertedNames(target, identNames(stmt.Columns)))
+		names := insertedNames(target, identNames(stmt.Columns))
+		return plan.Write, target, l.insertedRows(stmt.Source, names, l.with(stmt.With, sc))
 	case *ast.Update:
 		target, from := l.targetIn(stmt.Table, stmt.From)
 		sel := &ast.Select{Span: stmt.Span, Items: assignments(stmt.Set, nil), From: from, Where: stmt.Where}
