@@ -111,10 +111,8 @@ func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error)
 	}
 	b.gatherMentions()
 	if !b.updatable {
-		for _, j := range b.jobs {
-			*j = job{} // the schedule outlives the syntax trees
-		}
 		b.jobs = nil
+		b.schedule.forgetJobs()
 	}
 	return b.result, nil
 }

@@ -12,6 +12,8 @@ type task struct {
 	*parallel.Task // nil until the tasks that it reads are listed
 	table          *plan.Table
 	jobs           []*job
+	// filled is set if it has a table and jobs, and stays so once they are forgotten.
+	filled bool
 	// shape is the table as its readers see it, once the task is done.
 	shape func() *plan.Shape
 	// inherited is set if that is the shape which the last schedule gave it.
@@ -55,8 +57,8 @@ func newSchedule(c *catalog, jobs []*job, bind func(*task), last *schedule) *sch
 func (s *schedule) taskOf(table *plan.Table) *task {
 	t := s.byTable[table]
 	if t == nil {
-		t = &task{table: table, jobs: s.fillers[table]}
-		if earlier := s.earlier[table]; earlier != nil && (len(t.jobs) > 0 || len(earlier.jobs) == 0) {
+		t = &task{table: table, jobs: s.fillers[table], filled: len(s.fillers[table]) > 0}
+		if earlier := s.earlier[table]; earlier != nil && (t.filled || !earlier.filled) {
 			t.shape, t.inherited = earlier.shape, true
 		} else {
 			t.shape = sync.OnceValue(func() *plan.Shape { return scanShape(table, table.Shape) })
@@ -84,15 +86,23 @@ func (s *schedule) add(t *task) {
 	s.tasks = append(s.tasks, t)
 }
 
+// forgetJobs frees all but what [schedule.shapeFor] needs, once the tasks are done.
+func (s *schedule) forgetJobs() {
+	for _, t := range s.byTable {
+		t.jobs = nil
+	}
+	s.Graph, s.tasks = parallel.Graph{}, nil
+}
+
 // shapeFor returns the columns of a table as a task sees them, and whether they come
 // from a query. Within a cycle it sees only what is declared. A nil reader stands for
 // the end of all tasks.
 func (s *schedule) shapeFor(reader *task, table *plan.Table) (shape *plan.Shape, defined bool) {
 	t := s.byTable[table]
-	if t == nil || len(t.jobs) > 0 && reader != nil && !t.Precedes(reader.Task) {
+	if t == nil || t.filled && reader != nil && !t.Precedes(reader.Task) {
 		return scanShape(table, nil), false
 	}
-	if len(t.jobs) > 0 {
+	if t.filled {
 		t.Wait()
 	}
 	return t.shape(), table.Shape != nil
