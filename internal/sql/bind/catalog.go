@@ -8,6 +8,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/load/unit"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
 	"github.com/tombcheck/tombcheck/lint/ast"
+	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
 // fold returns a name in the form in which names are compared.
@@ -73,8 +74,9 @@ type catalog struct {
 	bySchema map[tableName][]*plan.Table
 	schemas  schemaIndex
 	// resolved remembers what each name was taken to mean.
-	resolved  map[tableName]*plan.Table
-	temporary map[temporaryName]*temporaries
+	resolved map[tableName]*plan.Table
+	// temporary holds, by name, the tables that are visible in their own file only.
+	temporary map[*facts.File]map[string]*temporaries
 	// namesakes holds the tables that one resolved name means in different folders.
 	namesakes map[*plan.Table]*namesakes
 	// listings holds the entries of a warehouse catalog that were merged into a table, and
@@ -92,7 +94,7 @@ func newCatalog(tables []*unit.Table) *catalog {
 		byName:    make(map[string][]*plan.Table, len(tables)),
 		bySchema:  make(map[tableName][]*plan.Table, len(tables)),
 		resolved:  map[tableName]*plan.Table{},
-		temporary: map[temporaryName]*temporaries{},
+		temporary: map[*facts.File]map[string]*temporaries{},
 		namesakes: map[*plan.Table]*namesakes{},
 		listings:  map[*plan.Table][]*unit.Table{},
 		inDDL:     map[*plan.Table]bool{},

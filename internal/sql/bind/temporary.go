@@ -6,14 +6,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/load/unit"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
 	"github.com/tombcheck/tombcheck/lint/ast"
-	"github.com/tombcheck/tombcheck/lint/facts"
 )
-
-// A temporary table is visible in its own file only.
-type temporaryName struct {
-	file  *facts.File
-	table string
-}
 
 // temporaries are the tables that a file makes under one name, one after the other.
 type temporaries struct {
@@ -29,14 +22,26 @@ type creation struct {
 	used bool
 }
 
+// temporariesOf returns the temporary tables of a name in a statement's file, or nil.
+func (c *catalog) temporariesOf(s *plan.Statement, name ast.Name) *temporaries {
+	byName := c.temporary[s.Unit.Location.File]
+	if byName == nil {
+		return nil // as in most files, so the name need not be folded
+	}
+	return byName[fold(name.Last())]
+}
+
 // addTemporary declares a table that only the statement's file can see. It takes the place
 // of an earlier one that has been used, unless the two may be the branches of an IF.
 func (c *catalog) addTemporary(s *plan.Statement, name ast.Name) {
-	key := temporaryName{s.Unit.Location.File, fold(name.Last())}
-	if c.temporary[key] == nil {
-		c.temporary[key] = &temporaries{created: map[*unit.Variant][]creation{}}
+	all := c.temporariesOf(s, name)
+	if file := s.Unit.Location.File; all == nil {
+		if c.temporary[file] == nil {
+			c.temporary[file] = map[string]*temporaries{}
+		}
+		all = &temporaries{created: map[*unit.Variant][]creation{}}
+		c.temporary[file][fold(name.Last())] = all
 	}
-	all := c.temporary[key]
 	earlier := all.created[s.Variant]
 	if len(earlier) > 0 && (!earlier[len(earlier)-1].used || mayKeepEarlier(s)) {
 		return
@@ -55,7 +60,7 @@ func mayKeepEarlier(s *plan.Statement) bool {
 
 // useTemporary notes that a statement names a table, if that is a temporary one.
 func (c *catalog) useTemporary(s *plan.Statement, name ast.Name) {
-	if all := c.temporary[temporaryName{s.Unit.Location.File, fold(name.Last())}]; all != nil {
+	if all := c.temporariesOf(s, name); all != nil {
 		if created := all.created[s.Variant]; len(created) > 0 {
 			created[len(created)-1].used = true
 		}
@@ -64,7 +69,7 @@ func (c *catalog) useTemporary(s *plan.Statement, name ast.Name) {
 
 // temporaryAt returns the temporary table that a name means where it stands, or nil.
 func (c *catalog) temporaryAt(s *plan.Statement, name ast.Name) *plan.Table {
-	all := c.temporary[temporaryName{s.Unit.Location.File, fold(name.Last())}]
+	all := c.temporariesOf(s, name)
 	if all == nil {
 		return nil
 	}
