@@ -136,7 +136,7 @@ func (r *reader) named(start int) (value, int) {
 		return value{text: source.Hole(r.code.Site(r.span(start, end)), noValue)}, end
 	}
 	r.noteCall(bare(name), end)
-	held := r.unknown(r.span(start, end))
+	var held value
 	if possible := r.possible(name, start); len(possible) > 0 && (r.at(end).text != "(" || r.at(end).startsLine) {
 		if held = r.valueOf(possible, r.span(start, end)); held.isKnown() || held.fields != nil {
 			return held, end

@@ -39,6 +39,8 @@ type reader struct {
 	tokens
 	code       source.Text
 	path, stem string
+	// unknownOrigin is that of a hole for unknown text, but for its place. Most names in a program need one.
+	unknownOrigin source.Origin
 
 	scope *scope
 	// open holds the indexes of the brackets around the current token.
@@ -71,7 +73,7 @@ func (l *Language) newReader(file *facts.File, code source.Text, modules *Module
 	ts := l.lex(code.String, 0)
 	return &reader{
 		Language: l, tokens: ts, code: code, path: file.Path, stem: query.Stem(file.Path), missed: map[reference]bool{}, watched: map[string]int{},
-		modules: modules, hops: hops, imported: map[string]definition{},
+		modules: modules, hops: hops, imported: map[string]definition{}, unknownOrigin: source.Origin{}.WithHole(unknownText, ""),
 		imports: sync.OnceValue(func() imports { return ts.readImports(l.family) }), supertypes: sync.OnceValue(ts.supertypes),
 	}
 }

@@ -131,7 +131,9 @@ const (
 )
 
 func (r *reader) unknown(code ast.Span) value {
-	return value{text: source.Hole(r.code.Site(code), unknownText)}
+	origin := r.unknownOrigin
+	origin.At = r.code.Site(code)
+	return value{text: source.Generated(ast.HoleMark, origin)}
 }
 
 // valueOf returns what a variable with some possible values holds where it is used.
@@ -146,9 +148,11 @@ func (r *reader) valueOf(possible []*candidate, use ast.Span) value {
 		}
 		r.miss(c.missing...)
 	}
-	result := r.unknown(use)
+	var result value
 	if len(values) == 1 || slices.ContainsFunc(values, value.tells) {
 		result = oneOf(values...)
+	} else {
+		result = r.unknown(use)
 	}
 	result.sources = possible
 	return result
