@@ -64,7 +64,7 @@ func (c *candidate) statement(form source.Text) (sql source.Text, open bool) {
 	if c.run {
 		return sql, false
 	}
-	if sql = asStatement(withHoles(sql, standIn())); isClosed(sql.String) {
+	if sql = asStatement(withHoles(sql, standIn)); isClosed(sql.String) {
 		return sql, false
 	}
 	return query.Join(sql, query.For("\n-- other code may add to this query", sql.Site(ast.Span{Start: len(sql.String)}))), true

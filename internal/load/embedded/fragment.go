@@ -79,6 +79,7 @@ func asStatement(sql source.Text) source.Text {
 
 // standIn matches, in its groups, what a program can replace with a filter in a query that it keeps
 // for later: a word in marks, a parameter for a whole condition, or a %s after a whole value.
-var standIn = lazy.Regexp(`(?i)\s(/\*\w+\*/|--\w+--|#\w+#|%%\w+%%|<\w+>)(?:\s|$)|` +
-	`\b(?:where|and)\s+([:$][a-z_]\w*|__\w+__)\s+(?:and|group|order|limit)\b|` +
-	`(?:[\d')]|\b(?:null|true|false)|\b(?:from|join)\s+[\w.]+)\s+(%(?:\(\w+\))?s)(?:\s|$)`)
+var standIn = rare(`(?i)\s(/\*\w+\*/|--\w+--|#\w+#|%%\w+%%|<\w+>)(?:\s|$)|`+
+	`\b(?:where|and)\s+([:$][a-z_]\w*|__\w+__)\s+(?:and|group|order|limit)\b|`+
+	`(?:[\d')]|\b(?:null|true|false)|\b(?:from|join)\s+[\w.]+)\s+(%(?:\(\w+\))?s)(?:\s|$)`,
+	`/\*\S`, `--\S+--`, `#`, `%`, `<\S+>`, `:[^\s:]`, `\$`, `__`)

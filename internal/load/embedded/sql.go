@@ -103,7 +103,7 @@ func (c *candidate) isSQL(form source.Text) bool {
 	case !codeSign().MatchString(text) && (capitalised || !strings.Contains(text, " where ") && !strings.Contains(text, " by ")):
 		return false
 	}
-	return c.run || c.varies || parses(form.String) || parses(withHoles(withPlaceholders(form), standIn()).String)
+	return c.run || c.varies || parses(form.String) || parses(withHoles(withPlaceholders(form), standIn).String)
 }
 
 // parses reports whether all that keeps a text from being read is its holes, or its early end.

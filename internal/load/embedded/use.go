@@ -94,13 +94,10 @@ func (r *reader) receiver(open int) string {
 // isFilteredLater reports whether the call that is open gets every column, and keeps
 // them in a variable which the program soon filters, as is the way with data frames.
 func (r *reader) isFilteredLater(sql string) bool {
-	if !allColumns().MatchString(sql) {
-		return false
-	}
 	result, end := r.receiver(r.bracket()), r.after(r.bracket())
 	for i := end; i < min(end+resultReach, len(r.tokens)) && result != ""; i++ {
 		if r.at(i).text == result && (r.isNarrowed(i+1) || r.at(i-1).text == "[" || r.at(i-2).text == "[" && r.at(i-1).kind == symbolToken) {
-			return true
+			return allColumns().MatchString(sql)
 		}
 	}
 	return false
