@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/tombcheck/tombcheck/internal/engine/fault"
 	"github.com/tombcheck/tombcheck/internal/output/suggest"
 	"github.com/tombcheck/tombcheck/lint/config"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -156,14 +158,13 @@ func (c *checker) run(rules []*Rule, readers bool, ignores []Ignore) ([]Finding,
 
 // apply runs a rule. A fault in one must not end the program that hosts it, which
 // can be an editor's server.
-func apply(r *Rule, pass *Pass) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("rule %s panicked: %v", r.Name, cause)
-		}
-	}()
-	r.Run(pass)
-	return nil
+func apply(r *Rule, pass *Pass) error {
+	p, panicked := errors.AsType[*fault.Panic](fault.Catch(func() { r.Run(pass) }))
+	if !panicked {
+		return nil
+	}
+	named := fault.Panic{Cause: fmt.Sprintf("rule %s panicked: %v", r.Name, p.Cause), Place: p.Place}
+	return named.Explain("that rule") // which may be the caller's own
 }
 
 func (c *checker) ignored(f Finding) (ignored bool) {

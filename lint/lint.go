@@ -13,6 +13,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/analysis/measure"
 	"github.com/tombcheck/tombcheck/internal/engine"
+	"github.com/tombcheck/tombcheck/internal/engine/fault"
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load"
 	"github.com/tombcheck/tombcheck/internal/sql/parse"
@@ -22,8 +23,21 @@ import (
 
 // Run analyses the files of fsys and applies the rules. A file that cannot be
 // read is a gap in the coverage, not an error. Bad options or settings are
-// errors, and so is a panic in a rule.
+// errors, and so is a panic in a rule, or in a stage that spans files.
 func Run(ctx context.Context, fsys fs.FS, opts Options) (*Result, error) {
+	return guarded(func() (*Result, error) { return runStages(ctx, fsys, opts) })
+}
+
+// guarded returns what f does, or an error for its panic.
+func guarded(f func() (*Result, error)) (result *Result, err error) {
+	err = fault.Guard(func() error {
+		result, err = f()
+		return err
+	})
+	return result, err
+}
+
+func runStages(ctx context.Context, fsys fs.FS, opts Options) (*Result, error) {
 	if err := opts.validate(fsys); err != nil {
 		return nil, err
 	}

@@ -8,17 +8,30 @@ import (
 	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/engine"
+	"github.com/tombcheck/tombcheck/internal/engine/fault"
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/lint/config"
+	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
 // A recheck is what a result keeps of its run, for [Result.Recheck] and [Result.Update].
 type recheck struct {
 	sync.Mutex
-	run     *engine.Run // nil once an update has used it up
+	run     *engine.Run // nil once an update has used it up, or a panic has spoilt it
 	opts    Options
 	config  *config.Config
 	ignores ignoreIndex
+}
+
+// alone calls f with the run to itself. A panic can leave the run half changed, so it is then given up.
+func (r *recheck) alone(f func() (*Result, error)) (*Result, error) {
+	r.Lock()
+	defer r.Unlock()
+	result, err := guarded(f)
+	if fault.Is(err) {
+		r.run = nil
+	}
+	return result, err
 }
 
 // Recheck returns the findings and gaps in a new version of one dbt model, in a
@@ -31,8 +44,10 @@ func (result *Result) Recheck(ctx context.Context, fsys fs.FS, path string) (*Re
 	if r == nil {
 		return nil, errors.ErrUnsupported
 	}
-	r.Lock()
-	defer r.Unlock()
+	return r.alone(func() (*Result, error) { return r.redo(ctx, fsys, path, result.Project) })
+}
+
+func (r *recheck) redo(ctx context.Context, fsys fs.FS, path string, project *facts.Project) (*Result, error) {
 	if r.run == nil || !r.run.CanRedo(path) {
 		return nil, errors.ErrUnsupported
 	}
@@ -41,7 +56,7 @@ func (result *Result) Recheck(ctx context.Context, fsys fs.FS, path string) (*Re
 		return nil, err
 	}
 	if outcome == nil {
-		return &Result{Coverage: Coverage{Disabled: 1, DisabledPaths: []string{path}}, Project: result.Project}, nil
+		return &Result{Coverage: Coverage{Disabled: 1, DisabledPaths: []string{path}}, Project: project}, nil
 	}
 	_, ignoring := ignoreIndex(nil).update(outcome.Tree)
 	redone, err := judge(outcome, r.config, r.opts.Rules, []string{path}, ignoring)

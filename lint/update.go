@@ -26,11 +26,13 @@ func (result *Result) Update(ctx context.Context, fsys fs.FS, changed []string, 
 	if r == nil {
 		return nil, errors.ErrUnsupported
 	}
+	return r.alone(func() (*Result, error) { return r.update(ctx, fsys, changed, opts) })
+}
+
+func (r *recheck) update(ctx context.Context, fsys fs.FS, changed []string, opts Options) (*Result, error) {
 	if err := errors.Join(opts.validate(fsys), checkStated(r.config, opts.Rules)); err != nil {
 		return nil, err
 	}
-	r.Lock()
-	defer r.Unlock()
 	if r.run == nil || !r.loadsAlike(opts) {
 		return nil, errors.ErrUnsupported
 	}

@@ -20,6 +20,7 @@ func (c *check) fixProject(ctx context.Context, p *project, result *lint.Result,
 		return slices.DeleteFunc(old.fresh(r.Findings), func(f lint.Finding) bool { return f.Severity < c.least })
 	}}
 	stop := c.progress("verifying the fixes")
+	defer stop()
 	plan, err := fixer.Plan(ctx, result)
 	stop()
 	if err != nil {

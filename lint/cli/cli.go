@@ -18,6 +18,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tombcheck/tombcheck/internal/engine/fault"
 	"github.com/tombcheck/tombcheck/internal/files/workspace"
 	"github.com/tombcheck/tombcheck/internal/output/escape"
 	"github.com/tombcheck/tombcheck/internal/output/wording"
@@ -66,13 +67,13 @@ func (c Command) Main() {
 
 // Run runs the command in the working directory, with arguments that do not
 // include the program's name. It returns the exit code: 0 if the check passed, 1
-// if it found a warning or an error, 2 if it could not run, and 130 if ctx ended.
+// if it found a warning or an error, 2 if it could not run or finish, and 130 if ctx ended.
 func (c Command) Run(ctx context.Context, args []string) int { return c.run(ctx, args, nil) }
 
 func (c Command) run(ctx context.Context, args []string, collector *collector) int {
 	a := newApp(c)
 	a.collector = collector
-	err := a.execute(ctx, args)
+	err := fault.Guard(func() error { return a.execute(ctx, args) })
 	switch {
 	case err == nil:
 		return exitPassed

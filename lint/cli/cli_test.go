@@ -169,3 +169,31 @@ func TestProgressWaitsForASecond(t *testing.T) {
 		})
 	}
 }
+
+// panicky panics when it is written to, and as a parser when it is asked for its dialects.
+type panicky struct{ mysqlOnly }
+
+func (panicky) Supports(ast.Dialect) bool { panic("oops") }
+func (panicky) Write([]byte) (int, error) { panic("oops") }
+
+func TestPanicEndsWithAMessage(t *testing.T) {
+	faulty := &lint.Rule{Name: "faulty", Run: func(*lint.Pass) { panic("oops") }}
+	for _, tc := range []struct {
+		command       Command
+		args, culprit string
+	}{
+		{Command{Rules: []*lint.Rule{faulty}}, "-", "that rule"},
+		{Command{Parsers: []ast.Parser{panicky{}}}, "--parser mine -", "tombcheck"},
+		{Command{Stdout: panicky{}}, "version", "tombcheck"},
+	} {
+		code, stderr := run(t.Context(), t, tc.command, tc.args)
+		if code != exitCannotRun || strings.Count(stderr, "\n") != 1 {
+			t.Errorf("%s: exit %d, want %d and one line: %s", tc.args, code, exitCannotRun, stderr)
+		}
+		for _, want := range []string{"tombcheck: internal error: ", "oops, in cli.", "a bug in " + tc.culprit, "tombcheck version"} {
+			if !strings.Contains(stderr, want) {
+				t.Errorf("%s: %q lacks %q", tc.args, stderr, want)
+			}
+		}
+	}
+}

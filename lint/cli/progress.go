@@ -9,7 +9,8 @@ import (
 	"github.com/tombcheck/tombcheck/internal/output/escape"
 )
 
-// progress shows on a terminal that a long task is going on, until stop is called.
+// progress shows on a terminal that a long task is going on, until stop is first called.
+// Defer that too, so that the message about a panic is not drawn over.
 func (a *app) progress(task string) (stop func()) {
 	if !isTerminal(a.Stderr) {
 		return func() {}
@@ -41,8 +42,8 @@ func spin(w io.Writer, task string) (stop func()) {
 			}
 		}
 	})
-	return func() {
+	return sync.OnceFunc(func() {
 		close(done)
 		spinner.Wait()
-	}
+	})
 }

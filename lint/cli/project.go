@@ -49,6 +49,7 @@ func (p *project) relint(ctx context.Context, earlier *lint.Result, fsys fs.FS, 
 // analyse lints the project as it is, with progress and notices on standard error.
 func (p *project) analyse(ctx context.Context) (*lint.Result, error) {
 	stop := p.app.progress("analysing " + filepath.Base(p.Dir))
+	defer stop()
 	earlier := p.earlier
 	p.earlier = nil
 	result, err := p.relint(ctx, earlier, p.fsys, p.changed)

@@ -49,6 +49,7 @@ func (a *app) renderCommand() *cobra.Command {
 func (p *project) unitsOf(ctx context.Context, name string) ([]*unit.Unit, error) {
 	o := p.options
 	stop := p.app.progress("rendering")
+	defer stop()
 	set, err := load.Load(ctx, &source.Tree{FS: p.fsys}, load.Options{Config: o.Config, Vars: o.Vars, Target: o.Target, Paths: o.Paths})
 	stop()
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/command/deletemap"
+	"github.com/tombcheck/tombcheck/internal/engine/fault"
 	"github.com/tombcheck/tombcheck/internal/files/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -40,11 +41,25 @@ func (s *server) analyseChanges(ctx context.Context) {
 	for ctx.Err() == nil {
 		ctx, cancel := context.WithCancel(ctx)
 		if r := s.session.begin(ctx, cancel); r != nil {
-			analyses := r.analyse(ctx, s.opts)
+			analyses := r.analyseSafely(ctx, s.opts)
 			s.session.finish(r, analyses, ctx.Err() != nil && slices.ContainsFunc(analyses, func(a *analysis) bool { return a.err != nil }))
 		}
 		cancel()
 	}
+}
+
+// analyseSafely is like analyse, but a panic only fails every project until the next change.
+func (r *round) analyseSafely(ctx context.Context, opts Options) (analyses []*analysis) {
+	err := fault.Guard(func() error {
+		analyses = r.analyse(ctx, opts)
+		return nil
+	})
+	if err != nil {
+		for _, group := range byRoot(r.paths()) {
+			analyses = append(analyses, &analysis{Project: group.project(), err: err, errDir: opts.Dir})
+		}
+	}
+	return analyses
 }
 
 // analyse returns an analysis of each project, and repeats only those that a change can affect.
@@ -84,10 +99,11 @@ func (r *round) analyse(ctx context.Context, opts Options) []*analysis {
 	return analyses
 }
 
-// cacheOf returns the cache that the last analysis of a root used, or a new one.
+// cacheOf returns the cache that the last analysis of a root used, or a new one. A panic
+// can have left that half changed.
 func (r *round) cacheOf(root workspace.Root) *lint.Cache {
 	for _, a := range r.analyses {
-		if a.Root == root && a.Options.Cache != nil {
+		if a.Root == root && a.Options.Cache != nil && !fault.Is(a.err) {
 			return a.Options.Cache
 		}
 	}

@@ -115,6 +115,15 @@ func launch(tb testing.TB, dir string, flags ...string) *editor {
 
 func launchWith(tb testing.TB, checks []*lint.Rule, dir string, flags ...string) *editor {
 	tb.Helper()
+	return connect(tb, dir, func(in io.Reader, out io.Writer) int {
+		command := cli.Command{Rules: checks, Stdin: in, Stdout: out, Stderr: tb.Output()}
+		return command.Run(context.Background(), append([]string{"lsp", "--stdio"}, flags...))
+	})
+}
+
+// connect starts any server, which returns its exit code.
+func connect(tb testing.TB, dir string, serve func(io.Reader, io.Writer) int) *editor {
+	tb.Helper()
 	// Not io.Pipe, which has no buffer: two sides that answered at once would both wait.
 	serverIn, editorOut, err := os.Pipe()
 	must(tb, err)
@@ -132,8 +141,7 @@ func launchWith(tb testing.TB, checks []*lint.Rule, dir string, flags ...string)
 	go func() {
 		defer close(e.exited)
 		defer serverOut.Close()
-		command := cli.Command{Rules: checks, Stdin: serverIn, Stdout: serverOut, Stderr: tb.Output()}
-		e.exited <- command.Run(context.Background(), append([]string{"lsp", "--stdio"}, flags...))
+		e.exited <- serve(serverIn, serverOut)
 	}()
 	tb.Cleanup(func() {
 		editorOut.Close()

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/tombcheck/tombcheck/internal/engine/fault"
 	"github.com/tombcheck/tombcheck/internal/output/escape"
 )
 
@@ -37,13 +38,20 @@ func newPublisher(s *server) *publisher {
 func (p *publisher) run(ctx context.Context) {
 	for {
 		now := p.session.snapshot()
-		p.catchUp(ctx, now)
+		p.survive(ctx, func() { p.catchUp(ctx, now) })
 		p.last = now
 		select {
 		case <-ctx.Done():
 			return
 		case <-now.outdated:
 		}
+	}
+}
+
+// survive calls f, and logs its panic.
+func (p *publisher) survive(ctx context.Context, f func()) {
+	if err := fault.Guard(func() error { f(); return nil }); err != nil {
+		p.log(ctx, protocol.MessageTypeError, escape.Line(err.Error()))
 	}
 }
 
@@ -80,7 +88,7 @@ func (p *publisher) catchUp(ctx context.Context, now *snapshot) {
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		diagnostics, known := faults[path]
 		if !known {
-			diagnostics, known = now.diagnose(ctx, path)
+			p.survive(ctx, func() { diagnostics, known = now.diagnose(ctx, path) })
 		}
 		if known {
 			p.publish(ctx, path, publication{now.uriOf(path), now.documents[path], diagnostics})

@@ -9,6 +9,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"github.com/tombcheck/tombcheck/internal/engine/fault"
 )
 
 // A server handles the editor's messages.
@@ -64,15 +66,18 @@ func orZero[T any](p *T) (value T) {
 	return value
 }
 
-// guard refuses messages that come too early or too late. It also logs the error
-// of a notification, which would otherwise end the connection.
+// guard refuses messages that come too early or too late, and makes an error of a panic. It also
+// logs the error of a notification, which would otherwise end the connection.
 func (s *server) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
-	handle := func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
-		ctx, err := withURIs(ctx, req.Params())
-		if err != nil {
-			return nil, err
-		}
-		return next(ctx, req)
+	handle := func(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
+		err = fault.Guard(func() error {
+			ctx, err := withURIs(ctx, req.Params())
+			if err == nil {
+				result, err = next(ctx, req)
+			}
+			return err
+		})
+		return result, err
 	}
 	return func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
 		ctx = detach(ctx)

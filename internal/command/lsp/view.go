@@ -46,12 +46,17 @@ type view struct {
 
 // view returns nil if the document must wait for an analysis of its whole project. Any other
 // view holds off updates until it is closed.
-func (a *analysis) view(ctx context.Context, now *snapshot, doc *document) *view {
+func (a *analysis) view(ctx context.Context, now *snapshot, doc *document) (opened *view) {
 	if a == nil || a.err != nil {
 		return nil
 	}
-	if a.inUse.RLock(); a.usedUp {
-		a.inUse.RUnlock()
+	a.inUse.RLock()
+	defer func() {
+		if opened == nil { // as it is after a panic too
+			a.inUse.RUnlock()
+		}
+	}()
+	if a.usedUp {
 		return nil
 	}
 	v := &view{now: now, analysis: a, doc: doc, name: a.name(doc.path), result: a.result}
@@ -61,7 +66,6 @@ func (a *analysis) view(ctx context.Context, now *snapshot, doc *document) *view
 	}
 	var err error
 	if v.result, err = a.result.Recheck(ctx, a.overlay(now.documents), v.name); err != nil {
-		v.close()
 		return nil
 	}
 	v.fileReport = a.byFile(v.result)[v.name]

@@ -6,14 +6,19 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/tombcheck/tombcheck/internal/engine/fault"
 )
 
 // Each calls do for each number below n. The calls start in order, and each one
 // that starts finishes, so a call may wait for an earlier one. Each stops early,
 // with the context's error, if the context ends.
+//
+// If a call panics, Each stops early too, and then panics in the caller's goroutine, as a plain loop would.
 func Each(ctx context.Context, n int, do func(i int)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
+	var failed earliestFault
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			for ctx.Err() == nil {
@@ -21,12 +26,33 @@ func Each(ctx context.Context, n int, do func(i int)) error {
 				if i >= n {
 					return
 				}
-				do(i)
+				if err := fault.Catch(func() { do(i) }); err != nil {
+					next.Store(int64(n))
+					failed.note(i, err)
+				}
 			}
 		})
 	}
-	workers.Wait()
+	if workers.Wait(); failed.err != nil {
+		panic(failed.err)
+	}
 	return ctx.Err()
+}
+
+// An earliestFault keeps the panic of the first call that has one. A later call may have
+// waited for that one, and failed only on what it left undone.
+type earliestFault struct {
+	mu   sync.Mutex
+	call int
+	err  error
+}
+
+func (e *earliestFault) note(call int, err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.err == nil || call < e.call {
+		e.call, e.err = call, err
+	}
 }
 
 // Map returns the result of f for each item. It leaves zero values once the context ends.
