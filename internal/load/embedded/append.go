@@ -135,7 +135,9 @@ func (ts tokens) lastChanges() map[string]int {
 	last := map[string]int{}
 	for i, t := range ts {
 		next := ts.at(i + 1).text
-		if next == "+=" || next == "=" && ts.at(i-1).text == "." || next == "." && slices.Contains([]string{"append", "push", "add", "extend"}, ts.at(i+2).text) {
+		setsField := next == "=" && ts.at(i-1).text == "."
+		addsItem := next == "." && slices.Contains([]string{"append", "push", "add", "extend"}, ts.at(i+2).text)
+		if next == "+=" || setsField || addsItem {
 			last[t.text] = t.start
 		}
 	}

@@ -16,10 +16,12 @@ func (r *reader) assignment(target int) int {
 	if r.at(r.bracket()).text == "(" && r.at(r.bracket()-1).text != "const" && r.at(r.bracket()-1).text != "var" {
 		return 0 // an argument that is given by name
 	}
-	declared := r.indents && r.at(target).startsLine && name != "else" && name != "try" || slices.Contains([]string{"const", "let", "var", "val", "readonly", "private", "static"}, before)
+	startsStatement := r.indents && r.at(target).startsLine && name != "else" && name != "try"
+	declared := startsStatement || slices.Contains([]string{"const", "let", "var", "val", "readonly", "private", "static"}, before)
 	end = r.afterType(end, declared)
+	addsToItself := r.at(end+1).text == name && r.at(end+2).text == "+"
 	switch operator := r.at(end).text; {
-	case operator == "=" && r.at(end+1).text == name && r.at(end+2).text == "+" && r.scope.find(name) != nil && r.find("if", end, r.valueEnd(end)) < 0:
+	case operator == "=" && addsToItself && r.scope.find(name) != nil && r.find("if", end, r.valueEnd(end)) < 0:
 		return r.extend(name, target, end+3)
 	case operator == "=" || operator == ":=":
 		return r.assign(name, target, end+1)

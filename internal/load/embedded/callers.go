@@ -65,7 +65,9 @@ func (r *reader) isPrivate(name string, f *function) bool {
 	case pythonFamily:
 		return strings.HasPrefix(name, "_") && !strings.HasSuffix(name, "__")
 	case scriptFamily:
-		return slices.Contains(head, "private") || !slices.Contains(head, "export") && !slices.Contains(head, "=") && (slices.Contains(head, "function") || slices.Contains(head, "const"))
+		declared := slices.Contains(head, "function") || slices.Contains(head, "const")
+		mayBeExported := slices.Contains(head, "export") || slices.Contains(head, "=")
+		return slices.Contains(head, "private") || declared && !mayBeExported
 	case goFamily:
 		return name != "" && unicode.IsLower(rune(name[0])) && r.modules != nil && !r.modules.isNamedBeside(r.path, name)
 	default:
@@ -76,7 +78,8 @@ func (r *reader) isPrivate(name string, f *function) bool {
 // noteCall records the arguments of a call that opens at a token, if its function is watched.
 func (r *reader) noteCall(name string, open int) {
 	if f := r.earlier.functions[name]; r.watched[name] > 0 && f != nil && f.at != r.at(open-1).start && r.at(open).text == "(" {
-		if at := r.at(open).start; !slices.ContainsFunc(r.defined.calls[name], func(b binding) bool { return b.at == at }) && len(r.defined.calls[name]) <= maxBindings {
+		noted := slices.ContainsFunc(r.defined.calls[name], func(b binding) bool { return b.at == r.at(open).start })
+		if !noted && len(r.defined.calls[name]) <= maxBindings {
 			r.defined.calls[name] = append(r.defined.calls[name], r.bind(f.parameters, open))
 			r.wanted = append(r.wanted, r.missing...)
 		}

@@ -29,7 +29,8 @@ func (l *Language) Read(ctx context.Context, file *facts.File, code source.Text,
 		return nil
 	}
 	if r.read(forQueries); r.copied >= maxCopied {
-		return []*unit.Unit{query.Failed(facts.Location{File: file}, fmt.Sprintf("the strings that this file builds take more than the limit of %d MiB", maxCopied>>20))}
+		reason := fmt.Sprintf("the strings that this file builds take more than the limit of %d MiB", maxCopied>>20)
+		return []*unit.Unit{query.Failed(facts.Location{File: file}, reason)}
 	}
 	r.instantiate()
 	var units []*unit.Unit
@@ -77,7 +78,10 @@ func (r *reader) queries() []*candidate {
 		if c.included && !c.run || isImported(c.text) {
 			return true
 		}
-		forms := slices.DeleteFunc(c.forms(), func(form source.Text) bool { return objects && entityName().MatchString(form.String) || !c.isSQL(form) })
+		forms := slices.DeleteFunc(c.forms(), func(form source.Text) bool {
+			namesClass := objects && entityName().MatchString(form.String)
+			return namesClass || !c.isSQL(form)
+		})
 		if len(forms) > 0 {
 			c.text, c.others = forms[0], forms[1:]
 		}

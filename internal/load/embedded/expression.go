@@ -35,12 +35,22 @@ func (r *reader) expression(i int) (value, int) {
 func (r *reader) valueEnd(start int) int {
 	const longest = 5000
 	for i := start; ; i = r.after(i) {
-		t, before := r.at(i), r.at(i-1)
-		carriesOn := !r.indents && (isOperator(t) || isOperator(before) || t.text == "else" && r.at(i+1).text != "->" || before.text == "else" || r.at(before.partner-1).text == "if")
-		if t.kind == endToken || t.text == ";" || t.text == "," || t.text == "=" || 0 <= t.partner && t.partner < i || i > start && t.startsLine && !carriesOn || i > start+longest {
+		t := r.at(i)
+		separates := t.kind == endToken || t.text == ";" || t.text == "," || t.text == "="
+		closesBracket := 0 <= t.partner && t.partner < i
+		startsStatement := i > start && t.startsLine && !r.carriesOn(i)
+		if separates || closesBracket || startsStatement || i > start+longest {
 			return i
 		}
 	}
+}
+
+// carriesOn reports whether the line that starts at a token is more of the value on the line before.
+func (r *reader) carriesOn(i int) bool {
+	t, before := r.at(i), r.at(i-1)
+	startsElse := t.text == "else" && r.at(i+1).text != "->"
+	isBranch := before.text == "else" || r.at(before.partner-1).text == "if"
+	return !r.indents && (isOperator(t) || isOperator(before) || startsElse || isBranch)
 }
 
 func isOperator(t token) bool {
@@ -152,6 +162,7 @@ func (r *reader) named(start int) (value, int) {
 		end += 2
 	}
 	function := r.at(end - 1).text
+	isRawSQL := function == "raw" && (end == start+1 || strings.EqualFold(name, "sql") || name == "Prisma")
 	switch next := r.at(end); {
 	case strings.EqualFold(function, "sql") && next.kind == stringToken && next.start == r.at(end-1).end():
 		return r.operand(end) // a tagged template
@@ -166,7 +177,7 @@ func (r *reader) named(start int) (value, int) {
 	case function == "str" && next.partner == end+1:
 		return value{}, next.partner + 1
 	case slices.Contains([]string{"text", "dedent", "cleandoc", "SQL", "Rebind"}, function) && next.partner > end+1,
-		function == "raw" && (end == start+1 || strings.EqualFold(name, "sql") || name == "Prisma") && r.find(",", end+1, next.partner) < 0 && next.partner > end+1:
+		isRawSQL && r.find(",", end+1, next.partner) < 0 && next.partner > end+1:
 		return r.argument(end+1, next.partner), next.partner + 1
 	case function == "join" && (name == "sql" || name == "Prisma"):
 		if args := slices.Concat(r.arguments(end).listed, []value{r.mark(", ", end)}); len(args) > 1 {

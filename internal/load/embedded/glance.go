@@ -37,7 +37,9 @@ func hasOpening(code string, tokens []token) bool {
 		if bracketsEnd = max(bracketsEnd, t.partner); t.literal == nil {
 			continue
 		}
-		isDocstring := i > bracketsEnd && i > 0 && tokens[i-1].text == ":" && t.startsLine && (i+1 == len(tokens) || tokens[i+1].startsLine && tokens[i+1].column == t.column)
+		opensBlock := i > bracketsEnd && i > 0 && tokens[i-1].text == ":" && t.startsLine
+		endsStatement := i+1 == len(tokens) || tokens[i+1].startsLine && tokens[i+1].column == t.column
+		isDocstring := opensBlock && endsStatement
 		// A string can hold others, in its expressions.
 		if !isDocstring && (opensStatement(code[t.literal.start:]) || MayHaveSQL(t.text[t.literal.start-t.start:])) {
 			return true
@@ -50,7 +52,8 @@ func hasOpening(code string, tokens []token) bool {
 // same verbs, so most need a second word, or to be followed by more of the program's text.
 var opening = lazy.Regexp(`^(?i:select([\s*(\\/]|["'\x60]\s*[,+])|(insert|replace|merge|delete)\b[^.]{0,30}\b(into|overwrite|from)\b|` +
 	`update[\s\\][^=]{0,200}\bset\b|` +
-	`with\s([^.]|\.\w){0,200}\bas\b(\W*\(|\s+(not\s+)?materialized\b|\s+\w+\s+select\b)|with\s*(--|/\*)|with\s+(recursive\s+)?[\w{}%$]*(\s|\\[nrt])*["'\x60]|` +
+	`with\s([^.]|\.\w){0,200}\bas\b(\W*\(|\s+(not\s+)?materialized\b|\s+\w+\s+select\b)|` +
+	`with\s*(--|/\*)|with\s+(recursive\s+)?[\w{}%$]*(\s|\\[nrt])*["'\x60]|` +
 	`(create|alter|drop)\s+(\w+\s+){0,4}(table|view|function|procedure|proc|trigger)\b|update\s+\S*\s*["'\x60]|` +
 	`truncate\s|declare\s|begin\s*;|begin(\s|\\[nrt])+(tran|try|select|insert|update|delete|merge|create|for|if)|do\s*\$|(copy|unload)\s*\(|` +
 	`(set|use)\s[^;"]{0,100};|set\s+[\w.@]+\s*=)`)

@@ -55,9 +55,9 @@ func withoutHarmlessHoles(sql source.Text) source.Text {
 			b.Append(query.For(query.Value, s.At))
 		case alone && inserted[len(before)]:
 			b.Append(query.For(query.Value, s.At))
-		case alone && (endsInSortKey(before) && !sortChoosesRows || s.End >= len(strings.TrimRight(sql.String, " \t\r\n;")) && afterLimit().MatchString(outline(before))):
+		case alone && (endsInSortKey(before) && !sortChoosesRows || followsLimit(sql.String, len(before), s.End)):
 			b.Append(query.For(" ", s.At))
-		case alone && afterAssignment().MatchString(sql.String[s.End:]) && isOutsideBrackets(before) && beforeAssignment().MatchString(outline(before)):
+		case alone && isAssignment(before, sql.String[s.End:]):
 			b.Write(text, s.Origin) // it is then the name of a column
 			b.Append(query.For(" = "+query.Value, s.At))
 		default:
@@ -65,6 +65,16 @@ func withoutHarmlessHoles(sql source.Text) source.Text {
 		}
 	}
 	return b.Text()
+}
+
+// followsLimit reports whether the text between two offsets ends a query, after its LIMIT or OFFSET.
+func followsLimit(sql string, start, end int) bool {
+	return end >= len(strings.TrimRight(sql, " \t\r\n;")) && afterLimit().MatchString(outline(sql[:start]))
+}
+
+// isAssignment reports whether what stands between two texts is a whole entry of an UPDATE's SET.
+func isAssignment(before, after string) bool {
+	return afterAssignment().MatchString(after) && isOutsideBrackets(before) && beforeAssignment().MatchString(outline(before))
 }
 
 func isOutsideBrackets(before string) bool {
@@ -134,7 +144,8 @@ func endsInSortKey(sql string) bool {
 	shape := outline(sql)
 	last := strings.ToLower(shape[strings.LastIndexByte(shape, ' ')+1:])
 	isKey := last == ")" || last != "" && (script.IsWordByte(last[0]) || last[0] == '"' || last[0] == '`')
-	return isKey && afterSortKey().MatchString(shape) && !slices.Contains([]string{"limit", "offset", "case", "when", "then", "else", "and", "or", "not", "in", "like", "first", "next"}, last)
+	keywords := []string{"limit", "offset", "case", "when", "then", "else", "and", "or", "not", "in", "like", "first", "next"}
+	return isKey && !slices.Contains(keywords, last) && afterSortKey().MatchString(shape)
 }
 
 // hidesStructure reports whether SQL has a hole that does not plainly stand as a value.

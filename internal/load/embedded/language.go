@@ -55,7 +55,8 @@ func LanguageOf(file string) *Language {
 	case ".py":
 		return Python()
 	case ".java":
-		return &Language{Comment: "//", family: jvmFamily, typesFirst: true, quotes: []quote{{mark: `"""`, multiline: true}, {mark: `"`}, {mark: `'`}}}
+		textBlock := quote{mark: `"""`, multiline: true}
+		return &Language{Comment: "//", family: jvmFamily, typesFirst: true, quotes: []quote{textBlock, {mark: `"`}, {mark: `'`}}}
 	case ".kt", ".kts":
 		return &Language{Comment: "//", family: jvmFamily, sharesFolder: true, quotes: []quote{
 			{mark: `"""`, multiline: true, raw: true, plain: true, opener: "${", bareNames: true},
@@ -63,9 +64,11 @@ func LanguageOf(file string) *Language {
 			{mark: `'`},
 		}}
 	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx":
-		return &Language{Comment: "//", family: scriptFamily, patterns: true, quotes: []quote{{mark: "`", multiline: true, opener: "${"}, {mark: `"`}, {mark: `'`}}}
+		template := quote{mark: "`", multiline: true, opener: "${"}
+		return &Language{Comment: "//", family: scriptFamily, patterns: true, quotes: []quote{template, {mark: `"`}, {mark: `'`}}}
 	case ".go":
-		return &Language{Comment: "//", family: goFamily, sharesFolder: true, quotes: []quote{{mark: "`", multiline: true, raw: true, plain: true}, {mark: `"`}, {mark: `'`}}}
+		rawString := quote{mark: "`", multiline: true, raw: true, plain: true}
+		return &Language{Comment: "//", family: goFamily, sharesFolder: true, quotes: []quote{rawString, {mark: `"`}, {mark: `'`}}}
 	}
 	return nil
 }

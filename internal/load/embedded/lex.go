@@ -160,10 +160,16 @@ func (x *lexer) token(at int, previous token) token {
 		n = patternLength(rest)
 	case strings.HasPrefix(rest, "..."), strings.HasPrefix(rest, "==="), strings.HasPrefix(rest, "!=="):
 		n = 3
-	case len(rest) > 1 && (rest[1] == '=' && strings.IndexByte("+-:=!<>%", rest[0]) >= 0 || slices.Contains([]string{"=>", "->", "++", "??", "?."}, rest[:2])):
+	case len(rest) > 1 && isOneSymbol(rest[:2]):
 		n = 2
 	}
 	return token{kind: symbolToken, text: rest[:n], start: at}
+}
+
+// isOneSymbol reports whether a pair of characters is an operator.
+func isOneSymbol(pair string) bool {
+	endsInEquals := pair[1] == '=' && strings.IndexByte("+-:=!<>%", pair[0]) >= 0
+	return endsInEquals || slices.Contains([]string{"=>", "->", "++", "??", "?."}, pair)
 }
 
 func expectsValue(previous token) bool {

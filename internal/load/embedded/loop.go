@@ -76,7 +76,8 @@ func (r *reader) loopOver(list value, names []int) {
 				v.fields[key] = value{text: source.Hole(at, unknownItem(name+"."+key))}
 			}
 		}
-		r.scope.declare(name).values = []*candidate{{value: v, assignedIn: r.scope, assignedAt: r.at(i).start, madeIn: r.scope, missing: slices.Clone(r.missing)}}
+		item := &candidate{value: v, assignedIn: r.scope, assignedAt: r.at(i).start, madeIn: r.scope, missing: slices.Clone(r.missing)}
+		r.scope.declare(name).values = []*candidate{item}
 	}
 	r.scope.turns = turns
 }

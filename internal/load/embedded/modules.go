@@ -221,6 +221,7 @@ func sameFamily(a, b string) bool {
 
 // declares reports, without lexing it, whether Go or Kotlin seems to declare a name.
 func declares(code, name string) bool {
+	keywords := []string{"const ", "var ", "val ", "func ", "fun ", "object ", "class ", "interface "}
 	for from := 0; name != ""; {
 		i := strings.Index(code[from:], name)
 		if i < 0 {
@@ -232,8 +233,8 @@ func declares(code, name string) bool {
 		}
 		indented := strings.TrimRight(before, " \t")
 		inGroup := strings.HasSuffix(indented, "\n") || strings.HasSuffix(indented, "\r")
-		if inGroup && strings.HasPrefix(strings.TrimPrefix(strings.TrimLeft(after, " "), "string "), "=") ||
-			slices.ContainsFunc([]string{"const ", "var ", "val ", "func ", "fun ", "object ", "class ", "interface "}, func(keyword string) bool { return strings.HasSuffix(before, keyword) }) {
+		assigned := strings.HasPrefix(strings.TrimPrefix(strings.TrimLeft(after, " "), "string "), "=")
+		if inGroup && assigned || slices.ContainsFunc(keywords, func(keyword string) bool { return strings.HasSuffix(before, keyword) }) {
 			return true
 		}
 	}

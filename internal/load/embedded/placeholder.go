@@ -77,8 +77,9 @@ func withHoles(sql source.Text, form rareForm) source.Text {
 	for _, m := range form.findAll(sql.String) {
 		for group := range slices.Chunk(m[2:], 2) {
 			if start, end := group[0], group[1]; start >= 0 {
+				reason := "the text of " + sql.String[start:end] + " is not known until the program runs"
 				b.Append(sql.Slice(done, start))
-				b.Append(source.Hole(sql.Site(ast.Span{Start: start, End: end}), "the text of "+sql.String[start:end]+" is not known until the program runs"))
+				b.Append(source.Hole(sql.Site(ast.Span{Start: start, End: end}), reason))
 				done = end
 			}
 		}

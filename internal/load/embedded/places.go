@@ -15,7 +15,8 @@ type place struct {
 
 // places returns where a file can have some dotted names from, the likeliest first.
 func (m *Modules) places(r *reader, names []string) []place {
-	find := [...]func(*Modules, *reader, []string) []place{pythonFamily: pythonPlaces, jvmFamily: jvmPlaces, scriptFamily: scriptPlaces, goFamily: goPlaces}
+	type finder func(*Modules, *reader, []string) []place
+	find := [...]finder{pythonFamily: pythonPlaces, jvmFamily: jvmPlaces, scriptFamily: scriptPlaces, goFamily: goPlaces}
 	return find[r.family](m, r, names)
 }
 

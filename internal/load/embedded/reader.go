@@ -191,7 +191,9 @@ func (r *reader) pass(name string, start, end int) {
 	switch {
 	case len(possible) == 0 || use == shows:
 	case possible[0].isList():
-		if r.at(r.bracket()).text == "(" && isCallee(r.at(r.bracket()-1)) && !slices.Contains([]string{"len", "join", "Join", "append", "if", "while", "for"}, callee) {
+		isArgument := r.at(r.bracket()).text == "(" && isCallee(r.at(r.bracket()-1))
+		leavesList := slices.Contains([]string{"len", "join", "Join", "append", "if", "while", "for"}, callee)
+		if isArgument && !leavesList {
 			r.addTo(name, start, r.itemsOf(value{}, start))
 		}
 	case use == mayComplete && possible[0].mutable || r.at(start-1).text == "&":
@@ -208,7 +210,9 @@ func (r *reader) use(i int) int {
 	if r.at(after).text == "+" && r.continuesQuery(after+1) {
 		r.wanted = append(r.wanted, r.missing...)
 	}
-	if !v.isKnown() && (v.fields == nil || r.at(i).kind != wordToken) || r.at(i-1).text == "+" && (r.at(i).kind != stringToken || !v.startsLikeSQL()) {
+	isRecord := v.fields != nil && r.at(i).kind == wordToken
+	isLaterPart := r.at(i-1).text == "+" && (r.at(i).kind != stringToken || !v.startsLikeSQL())
+	if !v.isKnown() && !isRecord || isLaterPart {
 		return i
 	}
 	v, end := r.expression(i)

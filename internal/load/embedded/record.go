@@ -192,7 +192,9 @@ func (ts tokens) changedNames() map[string]bool {
 		default:
 			continue
 		}
-		if operator := ts.at(end).text; operator == "=" || operator == "+=" || operator == "(" && slices.Contains([]string{"update", "setdefault"}, ts.at(end-1).text) {
+		operator := ts.at(end).text
+		callsSetter := operator == "(" && slices.Contains([]string{"update", "setdefault"}, ts.at(end-1).text)
+		if operator == "=" || operator == "+=" || callsSetter {
 			changed[t.text] = true
 		}
 	}

@@ -83,7 +83,8 @@ func (r *reader) hide(start, end int) {
 			if f := r.scope.body; f != nil && f != r.scope.parent.body {
 				reason = unknownParameter(r.at(i).text)
 			}
-			r.scope.declare(r.at(i).text).values = []*candidate{{value: value{text: source.Hole(r.code.Site(r.span(i, i+1)), reason)}, assignedIn: r.scope, parameter: true}}
+			unknown := value{text: source.Hole(r.code.Site(r.span(i, i+1)), reason)}
+			r.scope.declare(r.at(i).text).values = []*candidate{{value: unknown, assignedIn: r.scope, parameter: true}}
 		}
 	}
 }

@@ -11,10 +11,17 @@ import (
 	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
+// The parts of statementShape.
+const (
+	selectShape = `select\b.*\bfrom\b`
+	insertShape = `(insert|replace)\s+(\w+\s+){0,2}(into|overwrite)\s.*\b(values|select|set)\b`
+	changeShape = `update\s.*\sset\s.*=|delete\s+(\S+\s+)?from\s|merge\s.*\susing\s`
+	defineShape = `create\s+(\w+\s+){0,4}(table|view)\s.*(\(|\bas\b)|alter\s+table\s.*\s(add|drop|rename|alter|modify)\s`
+)
+
 var (
 	// statementShape matches the statements that read, write or define a table.
-	statementShape = lazy.Regexp(`(?is)\b(select\b.*\bfrom\b|(insert|replace)\s+(\w+\s+){0,2}(into|overwrite)\s.*\b(values|select|set)\b|update\s.*\sset\s.*=|delete\s+(\S+\s+)?from\s|merge\s.*\susing\s|` +
-		`create\s+(\w+\s+){0,4}(table|view)\s.*(\(|\bas\b)|alter\s+table\s.*\s(add|drop|rename|alter|modify)\s)`)
+	statementShape = lazy.Regexp(`(?is)\b(` + selectShape + `|` + insertShape + `|` + changeShape + `|` + defineShape + `)`)
 	// codeSign matches what SQL has and a sentence lacks.
 	codeSign = lazy.Regexp(`[*_=?]|\w[(.]\w|\b(FROM|INTO|SET|TABLE|VIEW)\b`)
 	// sentenceSign matches what a sentence has and SQL lacks.
