@@ -198,8 +198,10 @@ func (s *search) weighNeglect(c *candidate) {
 		return o != c && len(o.filters) > 0 && (o.isPlain() || o.sense == naming.Deleted)
 	})
 	alongside := func(verb string) bool {
-		_, has := s.columns[strings.Replace(c.column, c.name.Word, verb, 1)]
-		return has
+		// The word can be that of a key inside the column, or of an alias.
+		twin := strings.Replace(c.column, c.name.Word, verb, 1)
+		_, has := s.columns[twin]
+		return has && twin != c.column
 	}
 	switch {
 	case c.writer.name == "" && !c.ranked && len(shared.filtered) == 0 && (c.path != "" || !isLoaded(t)):
