@@ -94,3 +94,15 @@ func (q *query) keepsUnmatched(v *rows.View) bool {
 		})
 	})
 }
+
+// excuseLateralUse excuses a view whose marker a lateral subquery reads. What that makes of it is not followed.
+func (q *query) excuseLateralUse(v *rows.View) {
+	if !v.Visible() {
+		return
+	}
+	for _, r := range v.Select.Ranges {
+		if i := slices.IndexFunc(r.Outer, v.Touches); i >= 0 {
+			q.excuse(&v.Trace, verdict.TestedInValue, r.Outer[i].Span)
+		}
+	}
+}

@@ -23,6 +23,7 @@ func (q *query) Ranking(s *rows.Select) {
 				q.excuse(&v.Trace, verdict.TestedInValue, e.Span)
 			}
 		}
+		q.excuseLateralUse(v)
 		if v.Marker.Versions {
 			q.excuseComparedVersions(v)
 		}

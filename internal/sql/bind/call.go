@@ -48,6 +48,7 @@ func (l *lowering) aggregate(c *ast.Call, e *plan.Expr, sc *scope) *plan.Expr {
 		e.Name, filter, e.Args = "count", e.Args[0], nil
 	}
 	e.MakeAggregate(filter)
+	e.Distinct = c.Distinct
 	switch {
 	case c.Over != nil:
 		over := sc.window(c.Over)

@@ -138,7 +138,8 @@ func (l *lowering) starValue(star *ast.Star, sc *scope) *plan.Expr {
 	case star.Of == nil:
 		return wholeRow(star.Span, sc.visibleRanges()...)
 	}
-	if r := sc.rangeOf(star.Of); r != nil {
+	// With no known column, t.* says no more than t.
+	if r := sc.rangeOf(star.Of); r != nil && len(r.Rel.Output().Fields) > 0 {
 		return wholeRow(star.Span, r)
 	}
 	return l.value(star.Of, sc)

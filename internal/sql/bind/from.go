@@ -26,6 +26,7 @@ func rangeName(t ast.TableExpr) string {
 // from binds a FROM entry, and adds its ranges to the scope.
 func (l *lowering) from(t ast.TableExpr, sc *scope) *plan.From {
 	var rel plan.Rel
+	var outer []*plan.Expr
 	switch t := t.(type) {
 	case *ast.Join:
 		return l.join(t, sc)
@@ -34,11 +35,13 @@ func (l *lowering) from(t ast.TableExpr, sc *scope) *plan.From {
 	case *ast.Derived:
 		// Snowflake and others let any subquery see the entries to its left, but
 		// only a lateral one is likely to mean them by a bare name.
-		inner := sc.parent
 		if t.Lateral {
-			inner = sc
+			sub := l.subquery(&plan.Expr{}, t.Query, sc).Sub
+			rel, outer = sub.Rel, sub.Outer
+		} else {
+			rel = l.query(t.Query, sc.parent)
 		}
-		rel = rename(l.query(t.Query, inner), identNames(t.Alias.Columns))
+		rel = rename(rel, identNames(t.Alias.Columns))
 	case *ast.TableFunc:
 		if rel = l.changeFeed(t); rel != nil {
 			break
@@ -52,7 +55,7 @@ func (l *lowering) from(t ast.TableExpr, sc *scope) *plan.From {
 	default:
 		rel = opaque(nil)
 	}
-	r := &plan.Range{Name: fold(rangeName(t)), Rel: rel, Span: t.Pos()}
+	r := &plan.Range{Name: fold(rangeName(t)), Rel: rel, Span: t.Pos(), Outer: outer}
 	if table, ok := t.(*ast.Table); ok && table.Alias.Name.Name != "" {
 		r.Written, r.Aliased = table.Alias.Name.Span, true
 	} else if ok && len(table.Name.Parts) > 0 {

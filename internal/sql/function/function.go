@@ -23,6 +23,7 @@ const (
 	Tidies                          // it changes only the letter case of a text, or the spaces around it
 	Lossy                           // its result no longer identifies anyone
 	Unwraps                         // its result stands in its argument: a part of a document, or a text but for its case or spaces
+	MakesJSON                       // it writes its argument, which can be a whole row, as JSON
 )
 
 // Is reports whether a function has any of the given traits.
@@ -56,6 +57,10 @@ func listed(name string) Traits {
 		return OneValue
 	case "row_number", "rank", "dense_rank":
 		return Rank | Lossy
+	case "to_json", "to_jsonb", "to_json_string", "row_to_json":
+		return MakesJSON
+	case "json_agg", "jsonb_agg":
+		return Aggregate | MakesJSON
 	case "if", "iff", "iif":
 		return Conditional
 	case "now", "today", "getdate", "sysdate", "localtimestamp":

@@ -50,6 +50,8 @@ type Expr struct {
 	Op Op
 	// Strict marks a Func that is NULL if any argument is.
 	Strict bool
+	// Distinct marks an Aggregate that takes each value once.
+	Distinct bool
 	// Bracketed is set if the expression stands in brackets of its own.
 	Bracketed bool
 	// Merged is set for a Ref that names a column of USING with no qualifier. Where its

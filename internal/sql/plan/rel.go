@@ -91,6 +91,8 @@ type Range struct {
 	// Written is the span of its name, if it is a table. Aliased is set if that is an alias.
 	Written ast.Span
 	Aliased bool
+	// Outer holds a lateral subquery's references to the entries on its left.
+	Outer []*Expr
 
 	alone [1]*Range
 }
