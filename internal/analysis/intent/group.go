@@ -53,6 +53,8 @@ func (q *query) excuseGroup(v *rows.View, aggregates []*plan.Expr, extremes bool
 	case v.Marker.Versions && extremes && (len(aggregates) > 0 || listsValues(s.Select)):
 		// Repeated versions do not change the answer.
 		q.excuse(&v.Trace, verdict.AsksWhatWasEverTrue, v.Range.Span)
+	case v.Marker.Versions && len(aggregates) > 0 && !slices.ContainsFunc(aggregates, countsRepeats) && q.takesKeysAlone(v):
+		q.excuse(&v.Trace, verdict.AsksWhatWasEverTrue, v.Range.Span)
 	case v.Marker.Versions && s.Having != nil && len(s.Ranges) == 1 && !slices.ContainsFunc(aggregates, isSum) &&
 		(q.includesKey(s.GroupBy, table) || partitionsBy(&plan.Window{Partition: s.GroupBy}, table.Build.UniqueKey)):
 		q.excuse(&v.Trace, verdict.CountsVersions, s.Having.Span)
@@ -77,6 +79,11 @@ func listsValues(sel *plan.Select) bool {
 		return len(columns) > narrow
 	}
 	return len(sel.Stars) == 0 && (len(sel.Items) <= narrow || !slices.ContainsFunc(sel.Items, func(c *plan.Column) bool { return c.Expr.Has(wide) }))
+}
+
+// countsRepeats reports whether a row that is there twice can change an aggregate.
+func countsRepeats(aggregate *plan.Expr) bool {
+	return !aggregate.Distinct && !function.Is(aggregate.Name, function.Extreme|function.TrueIfAny)
 }
 
 func isSum(aggregate *plan.Expr) bool {
@@ -107,7 +114,8 @@ func (q *query) reduce(v *rows.View, aggregates []*plan.Expr, extremes bool, isK
 	u.wholeCount = u.wholeCount || !u.counted && countsAll(s.Select, aggregates)
 	u.counted = u.counted || len(aggregates) > 0 && !apart
 	u.aggregated = u.aggregated || len(aggregates) > 0 && !apart
-	u.reported = u.reported || len(s.GroupBy) > 0 || slices.ContainsFunc(aggregates, isSum)
+	u.summed = u.summed || slices.ContainsFunc(aggregates, isSum)
+	u.reported = u.reported || u.summed || len(s.GroupBy) > 0
 	if totalled {
 		u.link = min(u.link, verdict.ParentKey)
 	}

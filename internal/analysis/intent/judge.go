@@ -67,7 +67,7 @@ func (h *Habits) compareWithPeers(r *Reading, t *tally) {
 		readers = max(readers, h.unfiltered[r.siblings])
 	}
 	r.read.Neglected = len(t.filters) == 0 && readers >= h.neglectedFrom()
-	r.read.SmallProject, r.read.NeverSet = h.small, h.assigned.neverSet(r.Marker)
+	r.read.SmallProject, r.read.NeverSet = h.small, h.assigned.neverSet(r.Marker, len(t.filters) > 0)
 	r.read.InWorksheet = h.worksheets[r.script]
 }
 

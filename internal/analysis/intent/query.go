@@ -129,6 +129,7 @@ func (q *query) Subquery(s *rows.Select, e *plan.Expr, t *rows.Trace, inFilter b
 		change(t).absent = true
 	}
 	q.excuseSameRowsIn(s, e, t)
+	q.excuseKnownKeys(e, t)
 	return true
 }
 

@@ -51,6 +51,7 @@ func (q *query) newReading(t *rows.Trace) *Reading {
 			Alone:    len(q.Reads) == 1,
 			KeysOnly: t.HoldsGone() && q.takesOnlyKeys(u, t.Entry.Read),
 			Errand:   q.isErrand(u), SetAside: q.SetAside,
+			InProgram: q.Statement.Unit.InProgram, Brief: q.isBrief(u),
 			ToFact: u.role != facts.Lookup && t.Entry.Read.JoinsFact(),
 		},
 		filter: u.filter, siblingFilter: m.SiblingFilter,
@@ -100,6 +101,12 @@ func (q *query) isErrand(u *use) bool {
 	fetches := len(q.Reads) == 1 && (u.sought || !u.counted)
 	isChore := q.Statement.Unit.Chore && (q.Purpose != facts.Defines || q.Target.Temporary) // a view outlasts the job
 	return isChore || q.Purpose == facts.AdHoc && (fetches || u.wholeCount) && !u.sliced && !u.reported
+}
+
+// isBrief reports whether a program's query returns too few values to be a report.
+func (q *query) isBrief(u *use) bool {
+	const few = 3
+	return q.Statement.Unit.InProgram && q.Purpose == facts.AdHoc && len(q.Columns) <= few && len(q.Statement.Rel.Output().Opens) == 0 && !u.summed
 }
 
 // takesOnlyKeys reports whether a read supplies nothing but keys: those of the rows that are
@@ -162,7 +169,11 @@ func (r *Reading) excuse(kind verdict.Excuses, at facts.Location) {
 // compareReads tells each of a query's readings how the query treats its other markers.
 func compareReads(readings []*Reading) {
 	filteredReads, drivers := map[*facts.Read][]*Reading{}, map[string]*Reading{}
+	cleaned := map[*facts.Read][]*Reading{} // upstream
 	for _, r := range readings {
+		if r.Fate == facts.Removed && r.Removal != nil && r.Removal.Query != r.Read.Query && r.Marker.Condition == "" {
+			cleaned[r.Read] = append(cleaned[r.Read], r)
+		}
 		if r.filter.IsValid() && r.Marker.Condition == "" {
 			filteredReads[r.Read] = append(filteredReads[r.Read], r)
 			if r.Role == facts.Drives {
@@ -171,9 +182,11 @@ func compareReads(readings []*Reading) {
 		}
 	}
 	for _, r := range readings {
-		r.read.OtherMarker = slices.ContainsFunc(filteredReads[r.Read], func(o *Reading) bool {
+		isOtherMarker := func(o *Reading) bool {
 			return o.Marker != r.Marker && o.Marker.Table == r.Marker.Table && o.Marker.Versions == r.Marker.Versions && !r.read.DeleteRows
-		})
+		}
+		r.read.OtherMarker = slices.ContainsFunc(filteredReads[r.Read], isOtherMarker)
+		r.read.OtherMarkerUpstream = r.Fate == facts.Lost && slices.ContainsFunc(cleaned[r.Read], isOtherMarker)
 		if driver := drivers[r.Marker.Column]; driver != nil && driver.Marker != r.Marker && r.Role != facts.Drives {
 			r.read.DriverFiltered, r.driverFilter = true, driver.filter
 		}

@@ -2,13 +2,14 @@ package intent
 
 import "github.com/tombcheck/tombcheck/lint/facts"
 
-// assignments records which columns the project's own statements set.
+// assignments records how the project's own statements change its tables.
 type assignments struct {
 	// set holds the columns that an UPDATE assigns, or that an INSERT gives more than a constant.
 	set map[tableColumn]bool
 	// updated counts, for each name, the tables in which an UPDATE assigns such a column.
 	updated map[string]int
-	filled  map[*facts.Relation]bool
+	// filled are the tables that get rows, and purged those that a DELETE takes some from.
+	filled, purged map[*facts.Relation]bool
 }
 
 type tableColumn struct {
@@ -17,9 +18,15 @@ type tableColumn struct {
 }
 
 func newAssignments(project *facts.Project) assignments {
-	s := assignments{map[tableColumn]bool{}, map[string]int{}, map[*facts.Relation]bool{}}
+	s := assignments{
+		set: map[tableColumn]bool{}, updated: map[string]int{},
+		filled: map[*facts.Relation]bool{}, purged: map[*facts.Relation]bool{},
+	}
 	counted := map[tableColumn]bool{}
 	for _, q := range project.Queries {
+		if q.Purpose == facts.Deletes || q.Purpose == facts.Writes && q.DeleteStep {
+			s.purged[q.Target] = true
+		}
 		if q.Purpose != facts.Updates && q.Purpose != facts.Writes {
 			continue
 		}
@@ -36,9 +43,12 @@ func newAssignments(project *facts.Project) assignments {
 	return s
 }
 
-// neverSet reports whether an application that marks its deleted rows in SQL fills a
-// marker's table too, and never marks a row there. Many give every table the column.
-func (s assignments) neverSet(m *facts.Marker) bool {
+// neverSet reports whether the project's SQL manages a marker's table and never marks a row there. Either it
+// fills the table and marks rows of others, or it deletes this one's rows outright. Many give every table the column.
+func (s assignments) neverSet(m *facts.Marker, filtered bool) bool {
 	const habit = 2
-	return m.Writer == "" && s.filled[m.Table] && !s.set[tableColumn{m.Table, m.Column}] && s.updated[m.Column] >= habit
+	if m.Writer != "" || s.set[tableColumn{m.Table, m.Column}] {
+		return false
+	}
+	return s.filled[m.Table] && s.updated[m.Column] >= habit || s.purged[m.Table] && !filtered
 }

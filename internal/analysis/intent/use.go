@@ -46,6 +46,7 @@ type usage struct {
 	recent       bool // a condition asks for those that have changed since some time
 	wholeCount   bool // all of them are counted, with no condition
 	reported     bool // they are summed, or broken down by groups
+	summed       bool // they are summed
 	oneRow       bool // particular rows are asked for by their key
 	absent       bool // they are the far side of an anti-join
 	unused       bool // as in verdict.Read

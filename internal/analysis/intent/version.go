@@ -107,3 +107,23 @@ func (q *query) isVersionKey(e *plan.Expr, m *marker.Marker) bool {
 		return date != nil && (slices.Contains(c.Sources, date) || date.Copy && len(date.Sources) == 1 && slices.Contains(c.Sources, date.Sources[0]))
 	})
 }
+
+// takesKeysAlone reports whether a select reads nothing of a view's rows but keys, which their versions share.
+func (q *query) takesKeysAlone(v *rows.View) bool {
+	isAttribute := func(e *plan.Expr) bool { return e.Op == plan.Ref && isColumnOf(v, e) && !naming.IsAnyKey(e.Name) }
+	s := v.Select
+	return !v.Entry.Read.Filtered && !slices.ContainsFunc(slices.Concat(s.Values(), s.GroupBy, s.Conditions()), func(e *plan.Expr) bool {
+		return e.Has(isAttribute)
+	})
+}
+
+// excuseKnownKeys excuses a subquery that only asks whether a history has some key. Any version will do for that.
+func (q *query) excuseKnownKeys(sub *plan.Expr, t *rows.Trace) {
+	if !t.Marker.Versions || kindOf(t) != verdict.Versions || t.Entry.Read.Filtered || useOf(t).counted {
+		return
+	}
+	fields := sub.Sub.Rel.Output().Fields
+	if sub.Op == plan.Exists || sub.Op == plan.InRows && len(fields) == 1 && naming.IsAnyKey(fields[0].Name) {
+		q.excuse(t, verdict.AsksWhatWasEverTrue, sub.Span)
+	}
+}

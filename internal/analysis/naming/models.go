@@ -24,6 +24,8 @@ const (
 	testFolders  list = "test tests"
 	retiredWords list = "archive archived archives old deprecated outdated obsolete"
 
+	dbtOutputs list = "compiled run"
+
 	historySuffixes list = "history hist"
 	deletedWords    list = "deleted removed deletes deletions"
 	deletionWords   list = "deletion tombstone tombstones"
@@ -100,3 +102,10 @@ func IsTest(file string) bool {
 
 // IsArchived reports whether a file's path is like old_reports/q.sql.
 func IsArchived(file string) bool { return retiredWords.hasAny(Words(path.Dir(file))) }
+
+// IsDbtOutput reports whether a file's path is like compiled/shop/models/orders.sql, a copy that dbt writes.
+func IsDbtOutput(file string) bool {
+	folders := strings.Split(path.Dir(file), "/")
+	i := slices.IndexFunc(folders, dbtOutputs.has)
+	return i >= 0 && i+2 < len(folders) && folders[i+2] == "models"
+}

@@ -22,3 +22,6 @@ func (p Peers) hardlyEver() bool { return p.Total > 10 && !p.atLeast(1, 0.1) }
 
 // unanimous reports whether there are peers, and all or nearly all of them filter.
 func (p Peers) unanimous() bool { return p.Mostly() || p.atLeast(1, 1) }
+
+// overwhelm reports whether so many peers filter that the habit outweighs a sign against it.
+func (p Peers) overwhelm() bool { return p.atLeast(8, 0.9) }

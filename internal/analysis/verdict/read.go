@@ -96,6 +96,9 @@ type Read struct {
 	// Errand is set if a statement fetches rows of this one table, or counts all of them or those
 	// with a given value, and has no sum, groups or constant condition to make it a report.
 	Errand bool
+	// InProgram is set if the query is made of a program's strings, and Brief if it then
+	// returns a few values, as checks and lookups do, and sums nothing.
+	InProgram, Brief bool
 	// Optional is set if it is on the optional side of an outer join.
 	Optional bool
 	// Unused is set if it is, and the query reads none of its columns.
@@ -112,7 +115,8 @@ type Read struct {
 	// SmallProject is set if the project has too few queries to have habits.
 	SmallProject bool
 	// OtherMarker is set if the query filters this read on another marker of its table.
-	OtherMarker bool
+	// OtherMarkerUpstream is set if a model on the way has done that.
+	OtherMarker, OtherMarkerUpstream bool
 	// DriverFiltered is set if the table that drives the query is filtered on a marker of the same name.
 	DriverFiltered bool
 	// Shown is set if the marker is in the output, though only a star put it there.

@@ -70,12 +70,17 @@ var table = []Row{
 	note("other-marker", "the query filters on another marker of the table", func(r Read) bool {
 		return r.OtherMarker && !r.Alike.Mostly()
 	}),
+	note("other-marker", "the rows were filtered on another marker of the table, and no query tests this one", func(r Read) bool {
+		return r.OtherMarkerUpstream && r.All.Filter == 0 && r.Siblings.Filter == 0 && r.Marked != SomeRows
+	}),
 	note("errand", "lookups, row counts and clean-ups often want every row", func(r Read) bool { return r.Errand && !r.repeats() }),
 	note(facts.LookedUp, "only the rows that others refer to are read", func(r Read) bool { return r.Referred && !r.repeats() && !r.ToFact }),
-	note("set-aside", "the file is a test, or is archived", func(r Read) bool { return r.SetAside }),
+	note("set-aside", "the file is a test, is archived, or was written by dbt", func(r Read) bool { return r.SetAside }),
 	note("set-aside", "the script is a worksheet, with several selects of whole rows", func(r Read) bool { return r.InWorksheet }),
 	note("errand", "the query is about another table's deleted rows", func(r Read) bool { return r.AmongDeleted && !r.repeats() }),
-	note("never-set", "the project marks rows of other tables so, and never of this one", func(r Read) bool { return r.NeverSet && r.Marked != SomeRows }),
+	note("never-set", "the project changes this table's rows, and never marks one so", func(r Read) bool {
+		return r.NeverSet && r.Marked != SomeRows && !r.Alike.overwhelm()
+	}),
 	note(facts.LookedUp, "the table seems only to be looked up", func(r Read) bool { return r.mayOnlyLookUp() && !r.Alike.unanimous() }),
 	note("keys-only", "it is left joined, and none of its columns is used", func(r Read) bool { return r.Unused && !r.repeats() }),
 	note("keys-only", "only keys are taken from the table", func(r Read) bool {
@@ -83,6 +88,9 @@ var table = []Row{
 	}),
 	note("own-history", "a team's own history is often read whole, or by the key of one version", func(r Read) bool {
 		return r.Kind == Versions && !r.Loaded && !r.Alike.Mostly() && r.Marked != SomeRows
+	}),
+	note("errand", "a program that asks for a few values is most often checking or looking up", func(r Read) bool {
+		return r.Brief && !r.repeats() && r.Marked != SomeRows && !r.Alike.overwhelm()
 	}),
 	warn(ByDriver, "", func(r Read) bool {
 		return r.Plain && r.DriverFiltered && !r.All.hardlyEver() && (r.Alike.Filter > 0 || r.Alike.Total == 0 || r.Link == ParentKey && !r.Neglected)
@@ -92,8 +100,11 @@ var table = []Row{
 		return r.Plain && r.mayBeOverlooked() && r.Alike.atLeast(2, 0.5)
 	}),
 	note("doubtful", "the column can mark rows that some reports want", func(r Read) bool { return !r.Plain }),
+	note("never-set", "applications give every table the column, and no query shows that this one uses it", func(r Read) bool {
+		return r.InProgram && r.Kind == Deletes && !r.Loaded && !r.Neglected && r.All.Filter == 0 && !r.FilteredBeside && r.Marked != SomeRows
+	}),
 	warn(facts.Neglected, neglected, func(r Read) bool {
-		return r.Neglected && (r.Use == Counted && !r.Alone && r.Siblings.Filter > 0 || r.Kind == Deletes && r.Marked == SomeRows)
+		return r.Neglected && (!r.InProgram && r.Use == Counted && !r.Alone && r.Siblings.Filter > 0 || r.Kind == Deletes && r.Marked == SomeRows)
 	}),
 	note(facts.Neglected, neglected, func(r Read) bool { return r.Neglected && r.Kind == Deletes }),
 	warn(BySiblings, "", func(r Read) bool {
