@@ -51,7 +51,7 @@ func (v view) judge(cond *plan.Expr, clause facts.Clause) *facts.Test {
 	if len(atoms) == 0 {
 		return nil
 	}
-	if !slices.ContainsFunc(atoms, v.Marker.IsAimedAt) {
+	if !slices.ContainsFunc(atoms, v.Marker.IsAimedAt) && !slices.ContainsFunc(atoms, v.testsRestatedMarker) {
 		return &facts.Test{}
 	}
 	test := v.newTest(cond, atoms[0], clause)
@@ -87,6 +87,18 @@ func (v view) judge(cond *plan.Expr, clause facts.Clause) *facts.Test {
 	}
 	v.judgePlace(test, cond, culprit != nil)
 	return test
+}
+
+// testsRestatedMarker reports whether a condition tests a flag that an earlier select made from the
+// marker, as `status = 'deleted' as is_deleted` does, and that says no more than it.
+func (v view) testsRestatedMarker(cond *plan.Expr) bool {
+	return cond.Has(func(e *plan.Expr) bool {
+		if e.Op != plan.Ref {
+			return false
+		}
+		c := v.CarrierOf(e)
+		return c != nil && !c.Stored && v.Tells(*c) && c.Values[max(v.First(facts.Live), 0)].IsSingle()
+	})
 }
 
 // judgeStated checks the place of a test of live:. A stated condition has no one live value

@@ -45,6 +45,8 @@ type markerAt struct {
 type history struct {
 	// cases counts the tests that drop no rows, and open the paths that no filter closes.
 	cases, filters, open int
+	// tight counts the filters that let no unwanted row by.
+	tight int
 	// columns counts the outputs of the queries that count the rows.
 	columns int
 	// filter is where one of the filters was typed, which can be in a macro.
@@ -54,7 +56,7 @@ type history struct {
 	lost  bool
 	// holes counts the parts of its query that are only known when it runs.
 	holes int
-	// harmful is set if the filter was itself a fault, which to remove is a mend.
+	// harmful is set if the filter was itself a fault, which to remove is a mend if the marker is passed on.
 	harmful bool
 }
 
@@ -119,6 +121,9 @@ func (rev *revision) add(q *facts.Query, harmful map[*facts.Test]bool) {
 				h.columns += len(q.Columns)
 			}
 			h.lost = h.lost || flow.Fate == facts.Lost && flow.Marker.Proof == facts.Proven
+			if filtered && !flow.States.Has(rows.Gone) {
+				h.tight++
+			}
 			if filtered {
 				h.filters, h.filter = h.filters+1, cmp.Or(flow.Removal, test).Location
 			} else if flow.Fate != facts.Removed {
@@ -128,10 +133,11 @@ func (rev *revision) add(q *facts.Query, harmful map[*facts.Test]bool) {
 	}
 }
 
-// countHoles counts the parts of a query that are only known when it runs. The open end of a program's fragment is one.
+// countHoles counts the parts of a query that are only known when it runs. The open end of a program's
+// fragment is one, and so is syntax that cannot be read.
 func countHoles(q *facts.Query) (holes int) {
 	if q.Partial && len(q.Flows) > 0 {
-		holes = strings.Count(q.SQL().Text, ast.HoleMark)
+		holes = max(strings.Count(q.SQL().Text, ast.HoleMark), 1)
 	}
 	if q.OpenEnded {
 		holes++
@@ -208,7 +214,7 @@ func (e *edits) lostFilter(r *Reading) *history {
 	k, total := e.after.key(r.Read, r.Marker), e.after.totalKey(r.Read, r.Marker)
 	was, now := e.before.totals[total], e.after.totals[total]
 	// A filter that has become a CASE was changed with the marker in mind.
-	if !r.read.Gone || was == nil || was.harmful || now.cases > was.cases {
+	if !r.read.Gone || was == nil || was.harmful && !now.lost || now.cases > was.cases {
 		return nil
 	}
 	// The filter may have moved into SQL that cannot be read, unless all of that stood beside it before.
@@ -221,14 +227,15 @@ func (e *edits) lostFilter(r *Reading) *history {
 	}
 	fewer := now.filters < was.filters
 	if len(e.before.places[k.tableInFile]) == len(e.after.places[k.tableInFile]) {
-		if was := e.before.reads[k]; fewer && was != nil && e.after.reads[k].filters < was.filters {
-			return was
+		before, after := e.before.reads[k], e.after.reads[k]
+		if before != nil && (fewer && after.filters < before.filters || now.tight < was.tight && after.tight < before.tight && !r.switched) {
+			return before
 		}
 		return nil
 	}
 	// The references have changed, as when a model turns from a filtered table to a raw one.
 	// In a script with several queries, that is as likely to be a new query.
-	if r.read.Excuses.Has(verdict.DeletedOnPurpose) {
+	if r.read.Excuses.Has(verdict.DeletedOnPurpose | verdict.OnlyDeleted) {
 		return nil // the new one can be an anti-join that does the filter's work
 	}
 	if was.open == 0 && (fewer || r.Read.Query.Name != "" && r.Read.Query.Purpose != facts.Writes && (r.read.Use.DecidesRows() || r.read.Use == verdict.LookedUp && r.Role == facts.Decides)) {

@@ -1,6 +1,8 @@
 package intent
 
 import (
+	"slices"
+
 	"github.com/tombcheck/tombcheck/internal/analysis/condition"
 	"github.com/tombcheck/tombcheck/internal/analysis/lineage"
 	"github.com/tombcheck/tombcheck/internal/analysis/repair"
@@ -82,7 +84,12 @@ func (q *query) excuse(t *rows.Trace, kind verdict.Excuses, span ast.Span) {
 }
 
 func (q *query) Test(v *rows.View, cond *plan.Expr, clause facts.Clause) *facts.Test {
-	return q.checks.Check(v, cond, clause)
+	test := q.checks.Check(v, cond, clause)
+	isParameter := func(e *plan.Expr) bool { return e.Op == plan.Parameter }
+	if test != nil && slices.ContainsFunc(cond.Conjuncts(), func(c *plan.Expr) bool { return v.Touches(c) && c.Has(isParameter) }) {
+		change(&v.Trace).switched = true
+	}
+	return test
 }
 
 func (q *query) Filtered(v *rows.View, test *facts.Test) {

@@ -39,6 +39,7 @@ type usage struct {
 
 	// The rest are about the current query alone.
 	filtered     bool
+	switched     bool // a parameter stands in the test of their marker
 	link         verdict.Link
 	referred     bool // as in verdict.Read
 	sought       bool // a condition asks for a value that is given, or for NULL

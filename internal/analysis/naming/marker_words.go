@@ -64,6 +64,8 @@ var markerWords = []markerWord{
 		current latest mostrecent newest lastversion cur curr crnt
 		courant aktuell corrente actueel huidig nykyinen viimeisin`},
 	{MarkerName{Sense: Version}, false, "superseded"},
+	// NULL on the current row: Ellucian Banner's names.
+	{MarkerName{Sense: Version, Time: true}, false, "spridenchange"},
 	{MarkerName{Sense: Version, Time: true}, false, `
 		validto validuntil validthru validthrough validityto validityend validend effectiveto effectiveuntil effectiveend
 		rowend recordend versionend scdend sysend effend effto dwend dwhend edwend etlend rowexpiration rowexpiry
@@ -87,12 +89,12 @@ const (
 		fecha fec fch hora en data em le datum am zeit zeitpunkt il op tijdstip tijd dato tid pvm aika aikaleima tarihi
 		дата 时间 時間 日期 日時 日 일시 일자`
 	verbs     list = "is has was es esta est ist er ar"
-	flagWords list = verbs + ` flag flg fl ind indicator yn bool boolean bit mark marked status state st
+	flagWords list = verbs + ` flag flg fl f ind indicator yn bool boolean bit mark marked status state st
 		indicador indicateur top kz kennzeichen vlag aanduiding flagg sn mi
 		признак 是否 标志 标记 标识 標記 フラグ 区分 여부`
 	// emptyWords change nothing.
 	emptyWords list = `soft logical logically logico logica logique record row rec version src the as for in de di
-		etl elt dw dwh edw ods cdc hvr sys system meta audit
+		etl elt dw dwh edw dss ods cdc hvr sys system meta audit
 		utc gmt local pt pst est cet ntz tz c b bis cd code registro raw`
 	// unrelatedWords make a name one of a person, a reason, a number or a right.
 	unrelatedWords list = `by id uid key reason comment note type name count cnt num number nb qty total sum amount amt rate pct percent days

@@ -34,7 +34,7 @@ var table = []Row{
 	// What became of the rows?
 	{Kind: "filtered", Fate: facts.Removed, Reason: "they are filtered out", when: func(r Read) bool { return !r.Gone }},
 	warn(facts.LetIn, "before this change they were filtered out", func(r Read) bool {
-		return r.LetIn && !r.Excuses.Has(SameRowsAsFiltered|VersionPicked|OnlyDeleted|KeepsDeleted|Excepted)
+		return r.LetIn && !r.Excuses.Has(SameRowsAsFiltered|VersionPicked|KeepsDeleted|Excepted)
 	}),
 	{Kind: "unread", Fate: facts.Uncertain, Reason: "SQL that could not be read may filter them", when: func(r Read) bool { return r.Uncertain }},
 	{Kind: "excused", Fate: facts.Decided, Excuses: Lasting | OnlyDeleted | WillNotRunAgain},
