@@ -3,9 +3,11 @@ package embedded
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tombcheck/tombcheck/internal/analysis/naming"
 	"github.com/tombcheck/tombcheck/internal/files/source"
+	"github.com/tombcheck/tombcheck/lint/ast"
 )
 
 // expression returns the value of the strings that are joined from a token on, and
@@ -105,10 +107,28 @@ func (r *reader) term(start int) (value, int) {
 		case (t.text == "(" || t.text == "[") && !t.startsLine:
 			i = r.after(i)
 			v = r.unknown(r.span(start, i))
+		case r.at(start).kind == wordToken:
+			return r.nameAtItsUse(v, r.span(start, i)), i
 		default:
 			return v, i
 		}
 	}
+}
+
+// nameAtItsUse moves a value that is just a name, such as a table's, to where it is used. Each query
+// that shares the constant then has a place of its own, which is also where a filter would go.
+func (r *reader) nameAtItsUse(v value, use ast.Span) value {
+	const longest = 200
+	text := v.text.String
+	if text == "" || len(text) > longest || len(v.others) > 0 || v.mutable || strings.ContainsFunc(text, isNotInName) {
+		return v
+	}
+	v.text = source.Generated(text, source.Origin{At: r.code.Site(use)})
+	return v
+}
+
+func isNotInName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-$\"`[]", r)
 }
 
 func (r *reader) operand(i int) (value, int) {
