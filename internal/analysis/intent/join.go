@@ -63,6 +63,7 @@ func (q *query) Joined(s *rows.Select) {
 	q.noteUnused(s)
 	q.noteDisabledFilters(s)
 	q.excuseSameRows(s, conditions)
+	q.noteSlips(s)
 }
 
 // noteAmongDeleted notes the views that are joined to nothing but deleted rows of another table.

@@ -50,7 +50,7 @@ func (h *Habits) judge(readings []*Reading) {
 
 // compareWithPeers tells a reading what other queries do.
 func (h *Habits) compareWithPeers(r *Reading, t *tally) {
-	query := cmp.Or(r.asPeer, r.Read.Query.Location)
+	query := startOf(cmp.Or(r.asPeer, r.Read.Query.Location))
 	uses, verb := alike(r.read.Use)
 	r.read.Alike, r.peerFilter = t.peers(query, uses)
 	all, anyFilter := t.peers(query, slices.Sorted(maps.Keys(t.byUse)))
@@ -60,8 +60,11 @@ func (h *Habits) compareWithPeers(r *Reading, t *tally) {
 		r.read.Alike, r.peerFilter, r.peersDo = all, anyFilter, "read"
 	}
 	if own := slices.IndexFunc(t.byQuery[query], func(c choice) bool { return c.filter.IsValid() }); own >= 0 && !r.filter.IsValid() {
-		r.read.FilteredBeside, r.ownFilter = true, t.byQuery[query][own].filter
+		c := t.byQuery[query][own]
+		r.read.FilteredBeside, r.ownFilter = true, c.filter
+		r.noteIncrementalSlip(c.read)
 	}
+	r.read.Slipped = r.slip.at.IsValid()
 	readers := r.read.All.Total + 1
 	if r.siblings != "" {
 		readers = max(readers, h.unfiltered[r.siblings])
@@ -100,6 +103,8 @@ func (r *Reading) addEvidence(v *facts.Verdict) {
 		v.Reason, v.Location = fmt.Sprintf("%s marked %d of the table's rows on %s", r.Marker.Column, marked.Rows, marked.On), marked.Location
 	case v.Kind == verdict.BySameRead || v.Kind == verdict.ByExample:
 		v.Reason, v.Location = "the same query filters another read of this table", r.ownFilter
+	case v.Kind == verdict.BySlip:
+		v.Reason, v.Location = r.slip.why, r.slip.at
 	case v.Kind == verdict.ByDriver:
 		v.Reason, v.Location = "the same query filters its main table on "+r.Marker.Column, r.driverFilter
 	case v.Kind == verdict.BySiblings:

@@ -28,6 +28,7 @@ type choice struct {
 	query  facts.Location // the same in each variant
 	use    verdict.Use
 	filter facts.Location // nowhere if it has none
+	read   *facts.Read    // the one that is filtered, if any is
 }
 
 // neglectedFrom returns how many queries must ignore a marker before that is one question
@@ -51,19 +52,25 @@ func newHabits(project *facts.Project, readings []*Reading) *Habits {
 		if r.Read.Query.Spent != "" || !r.filter.IsValid() && (r.Fate != facts.Lost || !r.read.Shows) {
 			continue
 		}
-		k := key{r.Marker, r.Read.Query.Location, r.read.Use}
+		k := key{r.Marker, startOf(r.Read.Query.Location), r.read.Use}
 		if r.read.OneRow {
 			k.use = verdict.LookedUp // whatever its form, and so no peer of a report
 		}
 		if i, seen := index[k]; !seen {
 			index[k] = len(h.choices[r.Marker])
-			h.choices[r.Marker] = append(h.choices[r.Marker], choice{k.query, k.use, r.filter})
+			h.choices[r.Marker] = append(h.choices[r.Marker], choice{k.query, k.use, r.filter, r.Read})
 			h.unfiltered[r.siblings]++
 		} else if r.filter.IsValid() {
-			h.choices[r.Marker][i].filter = r.filter
+			h.choices[r.Marker][i] = choice{k.query, k.use, r.filter, r.Read}
 		}
 	}
 	return h
+}
+
+// startOf returns a query's place as all its variants have it. They can end in different places.
+func startOf(query facts.Location) facts.Location {
+	query.End = query.Start
+	return query
 }
 
 // isSmall reports whether a project has too few queries for silence in them to mean
@@ -73,7 +80,7 @@ func isSmall(project *facts.Project) bool {
 	queries := map[facts.Location]bool{}
 	for _, q := range project.Queries {
 		if len(q.Reads) > 0 {
-			if queries[q.Location] = true; len(queries) >= enough {
+			if queries[startOf(q.Location)] = true; len(queries) >= enough {
 				return false
 			}
 		}

@@ -26,6 +26,7 @@ func (q *query) Ranking(s *rows.Select) {
 		q.excuseLateralUse(v)
 		if v.Marker.Versions {
 			q.excuseComparedVersions(v)
+			q.excuseFirstVersion(v)
 		}
 		repeated := useOf(&v.Trace).picked
 		for _, w := range windows {

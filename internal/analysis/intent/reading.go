@@ -21,6 +21,7 @@ type Reading struct {
 	script *unit.Unit
 	// filter is where this query filters on the marker, if it does.
 	filter facts.Location
+	slip   slip
 	// switched is set if a parameter decides whether it does.
 	switched bool
 	// siblings names the marker's column in all the tables of its source, unless queries
@@ -56,7 +57,7 @@ func (q *query) newReading(t *rows.Trace) *Reading {
 			InProgram: q.Statement.Unit.InProgram, Brief: q.isBrief(u),
 			ToFact: u.role != facts.Lookup && t.Entry.Read.JoinsFact(),
 		},
-		filter: u.filter, switched: u.switched, siblingFilter: m.SiblingFilter,
+		filter: u.filter, slip: u.slip, switched: u.switched, siblingFilter: m.SiblingFilter,
 	}
 	if q.runByHand {
 		r.script = q.Statement.Unit

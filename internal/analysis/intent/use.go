@@ -21,6 +21,7 @@ type use struct {
 	// filter is where the current query filters on the marker, and lostAt is the select
 	// that leaves it out.
 	filter, lostAt facts.Location
+	slip           slip
 	keyHolders     keyHolders
 }
 

@@ -112,7 +112,10 @@ func (q *query) isVersionKey(e *plan.Expr, m *marker.Marker) bool {
 func (q *query) takesKeysAlone(v *rows.View) bool {
 	isAttribute := func(e *plan.Expr) bool { return e.Op == plan.Ref && isColumnOf(v, e) && !naming.IsAnyKey(e.Name) }
 	s := v.Select
-	return !v.Entry.Read.Filtered && !slices.ContainsFunc(slices.Concat(s.Values(), s.GroupBy, s.Conditions()), func(e *plan.Expr) bool {
+	if v.Entry.Read.Filtered || slices.ContainsFunc(s.Stars, func(star plan.Star) bool { return star.Range == v.Range }) {
+		return false
+	}
+	return !slices.ContainsFunc(slices.Concat(s.Values(), s.GroupBy, s.Conditions()), func(e *plan.Expr) bool {
 		return e.Has(isAttribute)
 	})
 }
@@ -125,5 +128,12 @@ func (q *query) excuseKnownKeys(sub *plan.Expr, t *rows.Trace) {
 	fields := sub.Sub.Rel.Output().Fields
 	if sub.Op == plan.Exists || sub.Op == plan.InRows && len(fields) == 1 && naming.IsAnyKey(fields[0].Name) {
 		q.excuse(t, verdict.AsksWhatWasEverTrue, sub.Span)
+	}
+}
+
+// excuseFirstVersion excuses a select that sorts a history's rows and keeps the first.
+func (q *query) excuseFirstVersion(v *rows.View) {
+	if by := v.Select.FirstBy; by != nil && !v.Select.Grouped && by.Reads(v.Range) && kindOf(&v.Trace) == verdict.Versions {
+		q.excuse(&v.Trace, verdict.VersionPicked, by.Span)
 	}
 }

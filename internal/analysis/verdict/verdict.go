@@ -26,6 +26,7 @@ const (
 	ByDriver      = "driver"
 	BySameRead    = "inconsistent"
 	ByExample     = "few-peers"
+	BySlip        = "misplaced-filter"
 	ByMeasurement = "measured"
 )
 
@@ -48,6 +49,7 @@ var table = []Row{
 	note(ByMeasurement, "", func(r Read) bool { return r.Marked == NoRows }),
 	warn("required", "the configuration requires it", func(r Read) bool { return r.Required && (r.Use != LookedUp || r.ToFact) }),
 	note(facts.LookedUp, "the table is only looked up", func(r Read) bool { return r.Kind == Stated }),
+	warn(BySlip, "", func(r Read) bool { return r.Slipped && !r.SetAside }),
 
 	// Some uses of a table seldom call for a filter.
 	note("any-row-will-do", "checks and lists of values often want every row", func(r Read) bool {
@@ -71,7 +73,7 @@ var table = []Row{
 		return r.OtherMarker && !r.Alike.Mostly()
 	}),
 	note("other-marker", "the rows were filtered on another marker of the table, and no query tests this one", func(r Read) bool {
-		return r.OtherMarkerUpstream && r.All.Filter == 0 && r.Siblings.Filter == 0 && r.Marked != SomeRows
+		return r.OtherMarkerUpstream && r.All.Filter == 0 && r.Marked != SomeRows
 	}),
 	note("errand", "lookups, row counts and clean-ups often want every row", func(r Read) bool { return r.Errand && !r.repeats() }),
 	note(facts.LookedUp, "only the rows that others refer to are read", func(r Read) bool { return r.Referred && !r.repeats() && !r.ToFact }),

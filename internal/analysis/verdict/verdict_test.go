@@ -83,6 +83,7 @@ func TestTable(t *testing.T) {
 		{"the same, where nearly every query filters", func(r *Read) { peers(r, Peers{12, 13}); r.InProgram, r.Brief = true, true }, ByPeers, warned},
 		{"a program that only filters other tables", func(r *Read) { r.InProgram, r.Siblings = true, habit }, "never-set", noted},
 		{"a program that never filters", func(r *Read) { r.InProgram, r.Neglected, r.Siblings = true, true, habit }, facts.Neglected, noted},
+		{"a filter that misses, against the habit", func(r *Read) { peers(r, Peers{1, 30}); r.Slipped, r.Use = true, LookedUp }, BySlip, warned},
 		{"another marker is in use", func(r *Read) { r.Siblings, r.OtherMarker = habit, true }, "other-marker", noted},
 		{"the main table is filtered", func(r *Read) { r.Use, r.Link, r.DriverFiltered = Matched, ParentKey, true }, ByDriver, warned},
 		{"the same, but hardly anyone filters this one", func(r *Read) { peers(r, Peers{3, 47}); r.DriverFiltered = true }, "no-habit", noted},

@@ -52,7 +52,11 @@ func (l *lowering) selectBlock(s *ast.Select, q *ast.Query, outer *scope) *plan.
 		limit, _ = position(q.Limit)
 	}
 	// Sorting is bound even where it picks nothing, since its names are evidence.
-	if window := sorted(s.DistinctOn, order, key); len(s.DistinctOn) > 0 {
+	window := sorted(s.DistinctOn, order, key)
+	if limit == 1 && len(order) > 0 {
+		sel.FirstBy = window.Order[0]
+	}
+	if len(s.DistinctOn) > 0 {
 		window.Span = ast.Span{Start: s.DistinctOn[0].Pos().Start, End: s.DistinctOn[len(s.DistinctOn)-1].Pos().End}
 		window.Picks, sel.DistinctOn = true, window
 	} else if limit == 1 && len(order) > 0 && !window.Descending {
