@@ -16,7 +16,8 @@ var markerWords = []markerWord{
 		verwijderd
 		slettet borttagen raderad
 		poistettu
-		usuniety usuniete smazano smazany torolve kustutatud silindi silinmis obrisan izbrisan dihapus daxoa удален удалено пометкаудаления 已删除 已刪除 削除済 削除済み 삭제됨`},
+		usuniety usuniete smazano smazany torolve torolt kustutatud dzests istrinta silindi silinmis obrisan izbrisan izbrisano dihapus daxoa
+		удален удалено udalen udaleno пометкаудаления видалено изтрит διαγραμμενο محذوف מחוק 已删除 已刪除 削除済 削除済み 삭제됨`},
 	// Nouns and verbs need a word such as "date" or "flag" beside them.
 	{MarkerName{Sense: Deleted, Plain: true}, true, `
 		delete deletion
@@ -67,13 +68,13 @@ var markerWords = []markerWord{
 	// NULL on the current row: Ellucian Banner's names.
 	{MarkerName{Sense: Version, Time: true}, false, "spridenchange"},
 	{MarkerName{Sense: Version, Time: true}, false, `
-		validto validuntil validthru validthrough validityto validityend validend effectiveto effectiveuntil effectiveend
-		rowend recordend versionend scdend sysend effend effto dwend dwhend edwend etlend rowexpiration rowexpiry
-		validohasta vigenciahasta finvigencia fimvigencia finvalidite gueltigbis gultigbis finevalidita
+		validto validuntil validtill validthru validthrough validityto validityend validend effectiveto effectiveuntil effectiveend
+		endeffective rowend recordend recend recordexpiry loadend versionend scdend sysend effend effto dwend dwhend edwend etlend rowexpiration rowexpiry
+		validohasta vigentehasta vigenciahasta finvigencia fimvigencia finvalidite gueltigbis gultigbis finevalidita
 		geldigtot eindgeldigheid einddatumtijdvakgeldigheid gyldigtil giltigtill`},
 	{MarkerName{Sense: VersionStart, Time: true}, false, `
 		validfrom validityfrom validitystart validstart effectivefrom effectivestart rowstart recordstart versionstart scdstart sysstart
-		effstart efffrom dwstart dwhstart edwstart etlstart roweffective
+		begeffective recstart effstart efffrom dwstart dwhstart edwstart etlstart roweffective
 		validodesde vigenciadesde iniciovigencia debutvalidite gueltigab gueltigvon gultigab iniziovalidita
 		geldigvan begingeldigheid gyldigfra giltigfran`},
 
@@ -86,15 +87,15 @@ var markerWords = []markerWord{
 const (
 	// timeWords and flagWords stand beside a marker's word, and show its type.
 	timeWords list = `at on date dt dte dttm dtm time tm datetime timestamp stamp ts when
-		fecha fec fch hora en data em le datum am zeit zeitpunkt il op tijdstip tijd dato tid pvm aika aikaleima tarihi
+		fecha fec fch hora en data dh em le datum am zeit zeitpunkt il op tijdstip tijd dato tid pvm aika aikaleima tarihi
 		дата 时间 時間 日期 日時 日 일시 일자`
 	verbs     list = "is has was es esta est ist er ar"
 	flagWords list = verbs + ` flag flg fl f ind indicator yn bool boolean bit mark marked status state st
-		indicador indicateur top kz kennzeichen vlag aanduiding flagg sn mi
+		indicador indicateur top kz kennzeichen vlag aanduiding flagg sn mi kbn
 		признак 是否 标志 标记 标识 標記 フラグ 区分 여부`
 	// emptyWords change nothing.
 	emptyWords list = `soft logical logically logico logica logique record row rec version src the as for in de di
-		etl elt dw dwh edw dss ods cdc hvr sys system meta audit
+		etl elt dw dwh edw dss scd ods cdc hvr sys system meta audit
 		utc gmt local pt pst est cet ntz tz c b bis cd code registro raw`
 	// unrelatedWords make a name one of a person, a reason, a number or a right.
 	unrelatedWords list = `by id uid key reason comment note type name count cnt num number nb qty total sum amount amt rate pct percent days
