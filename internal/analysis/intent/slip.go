@@ -23,6 +23,7 @@ const (
 	wrongAlias      = "this repeats a test of another table, and seems meant for this one"
 	inOuterJoin     = "this test is in an outer join, which keeps the rows that fail it"
 	incrementalOnly = "this filter applies to incremental runs alone, and not to a full refresh"
+	refreshOnly     = "this filter applies to a full refresh alone, and not to incremental runs"
 )
 
 // noteSlips finds the slips in a select, once its joins and WHERE have been applied.
@@ -109,10 +110,10 @@ func (q *query) isRepeated(cond *plan.Expr, v *rows.View) bool {
 	})
 }
 
-// noteIncrementalSlip notes that a full refresh lacks the filter by which an incremental run of the same model
-// keeps all such rows out. filtered is a read in any variant of the reading's query.
+// noteIncrementalSlip notes that one kind of run of an incremental model lacks the filter by which the
+// other keeps all such rows out. filtered is a read in any variant of the reading's query.
 func (r *Reading) noteIncrementalSlip(filtered *facts.Read) {
-	if filtered.Location != r.Read.Location || !filtered.Query.Incremental || r.Read.Query.Incremental {
+	if filtered.Location != r.Read.Location || filtered.Query.Incremental == r.Read.Query.Incremental {
 		return
 	}
 	var filter facts.Location
@@ -124,5 +125,7 @@ func (r *Reading) noteIncrementalSlip(filtered *facts.Read) {
 			filter = flow.Removal.Location
 		}
 	}
-	r.slip = slip{filter, incrementalOnly}
+	if r.slip = (slip{filter, incrementalOnly}); r.Read.Query.Incremental {
+		r.slip.why = refreshOnly
+	}
 }
