@@ -3,14 +3,28 @@ package query
 import (
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/engine/lazy"
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// WithoutOptionalClauses returns the SQL that Metabase runs when no optional filter is set.
+var (
+	// beforeCondition matches the end of SQL that a condition must follow.
+	beforeCondition = lazy.Regexp(`(?i)\b(where|and|or|on|having|when)[\s(]*$`)
+	// joinsConditions matches a clause that brings its own AND, or that hides the default after it.
+	joinsConditions = lazy.Regexp(`(?i)^\[\[\s*(and|or)\b|(\b(and|or|not)|--|#|/\*|,)\s*\]\]$`)
+)
+
+// WithoutOptionalClauses returns the SQL that Metabase or Holistics runs when no optional filter is set.
+// In Holistics such a clause is a whole condition, and becomes a true one.
 func WithoutOptionalClauses(sql source.Text) source.Text {
 	return Replace(sql, "[[", func(rest string, at func(int) facts.Location) (int, source.Text) {
 		length := optionalClause(rest)
+		const reach = 256
+		start := len(sql.String) - len(rest)
+		if length > 0 && beforeCondition().MatchString(sql.String[max(start-reach, 0):start]) && !joinsConditions().MatchString(rest[:length]) {
+			return length, For(" "+NoFilter+" ", at(length))
+		}
 		return length, For(" ", at(length))
 	})
 }

@@ -25,7 +25,7 @@ type Renderer struct {
 
 // Render sets the variants and gaps of a unit from its file.
 func (r Renderer) Render(ctx context.Context, u *unit.Unit) {
-	r.RenderText(ctx, u, source.Whole(u.Location.File))
+	r.RenderText(ctx, u, withReportParameters(source.Whole(u.Location.File)))
 }
 
 // RenderText sets the variants and gaps of a unit whose template is part of a file.

@@ -58,6 +58,12 @@ func TestTemplates(t *testing.T) {
 		{"{% set n = 1 %}{{ n }} {{ start date }} {{ source }}", "1 ? ?"},
 		{"{{ user id }} = any('{{1,2},{3,4}}')", "? = any('{{1,2},{3,4}}')"},
 		{"where a = {{ a }}[[ and b >= {{ b }} ]] and c = array[[1],[2]]", "where a = ?  and c = array[[1],[2]]"},
+		{"where [[a = {{ a }}]] and ([[b = {{ b }}]])", "where  1 = 1  and ( 1 = 1 )"},
+		{"where [[a = {{ a }} and]] b", "where   b"},
+		{"where a like <<The reader's name|text>> and b << 1 >> 2", "where a like  :value  and b << 1 >> 2"},
+		{"if a then <<rows>> loop", "if a then <<rows>> loop"},
+		{"where a = %%USERID%% %%FILTER_TEXT:f(b, ' '):~%% and c %d% 2", "where a = ?   and c %d% 2"},
+		{"where a in (#ids#) and #test# and b like '%c%' and d = %s -- = #e#", "where a in (?) and ? and b like '%c%' and d = %s -- = #e#"},
 		{"from t_{0}, u_{} where a = {1}", "from t_?, u_? where a = {1}"},
 		{"from {table} where a = '{b}' and ${c}", "from ? where a = '{b}' and ${c}"},
 
