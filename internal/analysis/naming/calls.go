@@ -16,7 +16,7 @@ const (
 	showingCalls list = `print println printf log debug info warn warning error errorf exception fatal fatalf
 		trace echo alert gettext msgprint`
 	filteringCalls list = `where filter loc and`
-	valueCalls     list = `bind int float len itoa parseint number`
+	valueCalls     list = `bind int float len itoa parseint parsefloat number formatint formatuint formatfloat`
 )
 
 // callWords splits a function's name, also where its letter case changes.

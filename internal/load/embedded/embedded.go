@@ -59,6 +59,9 @@ func (l *Language) Read(ctx context.Context, file *facts.File, code source.Text,
 
 // statement returns the SQL for a form of a query, and whether other code may add to it.
 func (c *candidate) statement(form source.Text) (sql source.Text, open bool) {
+	if c.varies {
+		form = withoutEarlySeparators(form)
+	}
 	if sql = withPlaceholders(form); !c.plain || c.shared {
 		sql = query.Frozen(sql)
 	}

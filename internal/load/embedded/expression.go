@@ -216,7 +216,7 @@ func (r *reader) named(start int) (value, int) {
 		}
 	case naming.GivesValue(function):
 		return value{text: source.Hole(r.code.Site(r.span(start, next.partner+1)), unknownValue)}, next.partner + 1
-	case function == "Sprintf" || function == "format" && r.at(end-3).text == "String":
+	case function == "Sprintf" || function == "format" && (r.at(end-3).text == "String" || r.importsFormat(name)):
 		if args := r.arguments(end); len(args.listed) > 0 {
 			return fill(args.listed[0], verb(), arguments{listed: args.listed[1:]}), next.partner + 1
 		}
@@ -249,6 +249,10 @@ func (r *reader) method(v value, name string, open int) (result value, known boo
 		return r.joinItems(r.argument(open+1, r.at(open).partner), v, code), true
 	case "strip", "lstrip", "rstrip", "trim", "trimIndent", "stripIndent", "toString", "String", "bindparams":
 		return v, true
+	case "upper", "toUpperCase", "uppercase":
+		return inCase(v, strings.ToUpper), true
+	case "lower", "toLowerCase", "lowercase":
+		return inCase(v, strings.ToLower), true
 	case "trimMargin":
 		return eachForm(v, withoutMargin), true
 	case "format":

@@ -25,6 +25,27 @@ func withoutMargin(text source.Text) value {
 	return value{text: query.Rewrite(text, margin(), func(string) string { return "\n" })}
 }
 
+// inCase returns a value with the case of its letters changed.
+func inCase(v value, change func(string) string) value {
+	return eachForm(v, func(form source.Text) value {
+		var b source.Builder
+		start := 0
+		for _, s := range form.Segments {
+			text := form.String[start:s.End]
+			changed := change(text)
+			s.Exact = s.Exact && changed == text
+			b.Write(changed, s.Origin)
+			start = s.End
+		}
+		return value{text: b.Text()}
+	})
+}
+
+// importsFormat reports whether a name is Java's String.format, by a static import.
+func (r *reader) importsFormat(name string) bool {
+	return name == "format" && r.imports().named[name].module == "java.lang.String"
+}
+
 type arguments struct {
 	listed []value
 	named  map[string]value

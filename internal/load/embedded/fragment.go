@@ -30,7 +30,7 @@ func isClosed(sql string) bool {
 }
 
 // lastCTE matches, in SQL without its brackets' contents, a WITH that no query follows.
-var lastCTE = lazy.Regexp(`(?i)^with (?:.* )?(\S+) (?:\( \) )?as (?:not )?(?:materialized )?\( \)( ,)?$`)
+var lastCTE = lazy.Regexp(`(?i)^with (?:.* )?([^\s)]+) (?:\( \) )?as (?:not )?(?:materialized )?\( \)( ,)?$`)
 
 // outline returns the tokens of SQL that are outside brackets, with spaces between them.
 func outline(sql string) string {

@@ -76,6 +76,8 @@ func TestImports(t *testing.T) {
 		"the same package":   {project{"a/Main.java": with("Names.T", java), "a/Names.java": `interface Names { String T = "t"; }`}, read},
 		"static":             {project{"a/Main.java": "import static x.Names.Inner.*;" + java, "x/Names.java": `class Names { class Inner { static final String T = "t"; } }`}, read},
 		"inherited":          {project{"Main.java": strings.Replace(java, "Main", "Main extends Base", 1), "Base.java": `class Base { static final String T = "t"; }`}, read},
+		"from a grandparent": {project{"Main.java": strings.Replace(java, "Main", "Main extends Base", 1), "Base.java": "class Base extends Root {}", "Root.java": `class Root { String T = "t"; }`}, read},
+		"hidden by a parent": {project{"Main.java": strings.Replace(java, "Main", "Main extends Base", 1), "Base.java": "class Base extends Root { String T = f(); }", "Root.java": `class Root { String T = "t"; }`}, unread},
 		"with a setter":      {project{"Main.java": with("Names.T", java), "Names.java": `class Names { static String T = "t"; static void use(String x) { T = x; } }`}, unread},
 		"Kotlin's top level": {project{"a/main.kt": "import x.y.T" + kotlin, "x/y/all.kt": `const val T = "t"`}, read},
 		"a companion":        {project{"a/main.kt": "package a" + with("Repo.T", kotlin), "a/all.kt": "class Repo(val db: Db) {\n companion object {\n  const val T = \"t\"\n }\n}"}, read},

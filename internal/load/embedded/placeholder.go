@@ -13,6 +13,14 @@ import (
 var (
 	// boundValue matches the parameters of drivers and mappers that no dialect has.
 	boundValue = rare(`\?\?+|\?\d+|:?#\{[^{}]*\}`, `\?[?\d]`, `#\{`)
+	// dressedParameter matches one with a format for values, as in pg-promise, or with a path that JDBI follows past nulls.
+	dressedParameter = rare(`\$\d+:(csv|list|json)\b|\B:\w+(\?\.\w+)+`, `:(csv|list|json)`, `\?\.`)
+	// numberedProperty matches one of a series that pg-promise takes from an object, such as $(id1).
+	numberedProperty = rare(`\$\([\w.]+`+ast.HoleMark+`\)`, `\$\(`)
+	// escapedCast matches PostgreSQL's :: as Hibernate is kept from taking it for a parameter.
+	escapedCast = rare(`\\:\\:`, `\\:`)
+	// earlySeparator matches, in its groups, the opening of a list that a separator follows at once.
+	earlySeparator = rare(`(?i)(?:\(|\b(?:select|set|values|by))\s*(,)|\bwhere\s+(and|or)\b`, `,`, `(?i)where`)
 	// numberedParameter matches one of a series, such as :id_1.
 	numberedParameter = rare(`[\s(][:@]\w+_`+ast.HoleMark, ast.HoleMark)
 	// beforeWord matches such a parameter where a word follows with no space.
@@ -50,10 +58,32 @@ func withPlaceholders(sql source.Text) source.Text {
 	sql = beforeWord.replace(sql, query.Value+" ")
 	sql = boundValue.replace(sql, query.Value)
 	sql = numberedParameter.rewrite(sql, func(match string) string { return match[:1] + query.Value })
+	sql = dressedParameter.replace(sql, query.Value)
+	sql = numberedProperty.replace(sql, query.Value)
+	sql = escapedCast.replace(sql, "::")
 	sql = escapedOperator.replace(sql, " ?")
 	sql = parameterList.replace(sql, "("+query.Value+")")
 	sql = rowList.replace(sql, "values ("+query.Value+")")
 	return withoutHarmlessHoles(separateFromValues(withHoles(sql, laterText)))
+}
+
+// withoutEarlySeparators is for text that is built under conditions. A loop adds a comma before
+// each item but the first, and what is only sometimes added counts as present.
+func withoutEarlySeparators(sql source.Text) source.Text {
+	var b source.Builder
+	done := 0
+	for _, m := range earlySeparator.findAll(sql.String) {
+		if inString := strings.Count(sql.String[:m[0]], "'")%2 == 1; inString {
+			continue
+		}
+		b.Append(sql.Slice(done, max(m[2], m[4])))
+		done = m[1]
+	}
+	if done == 0 {
+		return sql
+	}
+	b.Append(sql.Slice(done, len(sql.String)))
+	return b.Text()
 }
 
 // withQuotedValues is for the dialects that put names in backticks, where unknown text in double quotes is no column.

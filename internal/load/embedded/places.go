@@ -53,9 +53,23 @@ func pythonPlaces(m *Modules, r *reader, names []string) (places []place) {
 // jvmPlaces finds a class by the name of its file, and in Kotlin anything by its package.
 func jvmPlaces(m *Modules, r *reader, names []string) []place {
 	places := jvmPlacesOf(m, r, names)
-	for _, parent := range r.supertypes() {
-		if !strings.HasSuffix(names[0], "()") { // a method can be overridden
-			places = append(places, jvmPlacesOf(m, r, append([]string{parent}, names...))...)
+	if strings.HasSuffix(names[0], "()") { // a method can be overridden
+		return places
+	}
+	seen := map[string]bool{r.path: true}
+	for heirs := []*reader{r}; len(heirs) > 0 && len(seen) <= maxForms; heirs = heirs[1:] {
+		for _, parent := range heirs[0].supertypes() {
+			for _, p := range jvmPlacesOf(m, heirs[0], append([]string{parent}, names...)) {
+				if places = append(places, p); p.file == "" || seen[p.file] {
+					continue
+				}
+				// A class that has the name hides that of its own parents.
+				if seen[p.file] = true; strings.Contains(m.text(p.file), "extends") {
+					if class := m.reader(reading{p.file, 0}); class != nil && class.exported(p.names).names == 0 {
+						heirs = append(heirs, class)
+					}
+				}
+			}
 		}
 	}
 	return places
