@@ -60,6 +60,17 @@ func (r *renderer) builtin(name string) (jinja.Value, bool) {
 	return nil, false
 }
 
+// original returns what a name means in dbt's context before any macro replaces it.
+func (r *renderer) original(name string) (jinja.Value, bool) {
+	if v, ok := r.builtin(name); ok {
+		return v, true
+	}
+	if f := r.function(name); f != nil {
+		return f, true
+	}
+	return r.property(name)
+}
+
 func (r *renderer) property(name string) (jinja.Value, bool) {
 	switch name {
 	case "execute":
@@ -82,7 +93,7 @@ func (r *renderer) property(name string) (jinja.Value, bool) {
 		r.pastParsing = true
 		return r.w.graph(), true
 	case "builtins":
-		return &object{r.builtin}, true
+		return &object{r.original}, true
 	case "context":
 		return &record{
 			keys:   func() []string { return []string{"context"} },

@@ -118,6 +118,10 @@ name: dbt_utils
 	check(t, "output", l.sql("m"), "_ref.shop.m (select * from _source.a.b where live) our_key * their_grouping")
 }
 
+func TestBuiltinsHoldTheWholeContext(t *testing.T) {
+	check(t, "output", model(t, "select {{ builtins.model.name }}, {{ builtins.project_name }}", Options{}).sql("m"), "select m, shop")
+}
+
 func TestGeneratedNamesPointAtTheCall(t *testing.T) {
 	for _, tag := range []string{`{{ var('deals') }}`, `{{ fivetran_utils.union_connections('x', 'crm', 'deal') }}`} {
 		sql := model(t, "-- first\n"+tag, Options{}).variant("m").SQL
