@@ -158,6 +158,7 @@ func (l *loader) chooseScriptDialects(scripts []*unit.Unit, clues []clue) []stri
 	for i, u := range scripts {
 		if choices[i] == (choice{}) {
 			choices[i] = l.undeclaredScript(u.Location.Path(), clues[i], common)
+			u.BorrowedDialect = choices[i].dialect != clues[i].dialect
 		}
 		if u.Dialect = choices[i].dialect; l.reported(u) {
 			tally.add(choices[i])

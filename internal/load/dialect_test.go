@@ -88,6 +88,15 @@ func TestScriptsShareADialectOnlyOnEnoughEvidence(t *testing.T) {
 	}
 }
 
+func TestADialectFromOtherScriptsIsBorrowed(t *testing.T) {
+	set := files{"a.sql": "select 1", "y.sql": "set nocount on", "z.sql": "select 1 from t with (nolock)"}.load(t, Options{})
+	for _, u := range set.Units {
+		if want := u.Name == "a"; u.BorrowedDialect != want {
+			t.Errorf("%s: got %v, want %v", u.Name, u.BorrowedDialect, want)
+		}
+	}
+}
+
 func TestFindClue(t *testing.T) {
 	for sql, want := range map[string]clue{
 		"select * from `my-project.crm.deal`":                          {dialect: ast.BigQuery, form: "`project.dataset.table`"},

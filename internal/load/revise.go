@@ -29,7 +29,7 @@ func (l *loader) revise(ctx context.Context, tree *source.Tree, edits []source.E
 	}
 	for _, e := range edits {
 		if old := l.scripts[e.After.Path]; old != nil {
-			u := &unit.Unit{Kind: old.Kind, Name: old.Name, Location: facts.Location{File: e.After}, Dialect: old.Dialect}
+			u := &unit.Unit{Kind: old.Kind, Name: old.Name, Location: facts.Location{File: e.After}, Dialect: old.Dialect, BorrowedDialect: old.BorrowedDialect}
 			l.renderScript(ctx, tree, u)
 			all.Units[old], l.scripts[e.After.Path] = u, u
 		}

@@ -62,6 +62,8 @@ type Unit struct {
 	// Location is the snapshot block, explore or card, or else the start of the file.
 	Location facts.Location
 	Dialect  ast.Dialect
+	// BorrowedDialect says that the dialect is a guess from other files, and not from this one.
+	BorrowedDialect bool
 	// Output is the table that a Model builds. A BI unit has one if other units read it.
 	Output *Table
 	// Variants are the forms that the SQL can take. There are none if it could

@@ -56,6 +56,7 @@ type input struct {
 	sql, parsers string
 	dialect      ast.Dialect
 	worksheet    bool
+	borrowed     bool
 }
 
 // Units parses the units in parallel.
@@ -83,12 +84,12 @@ func unserved(parser ast.Parser, u *unit.Unit) error {
 }
 
 func (p Parsers) unit(u *unit.Unit) Unit {
-	p.native.Worksheet = u.Kind == unit.Script
+	p.native.Worksheet, p.native.Borrowed = u.Kind == unit.Script, u.BorrowedDialect
 	trees := map[string][]ast.Stmt{} // variants often differ in configuration alone
 	script := func(sql source.Text) Script {
 		again := func() []ast.Stmt { return p.parseSafely(sql.String, u.Dialect) }
 		if _, done := trees[sql.String]; !done {
-			trees[sql.String] = p.Known.Get(input{sql.String, p.names, u.Dialect, p.native.Worksheet}, again)
+			trees[sql.String] = p.Known.Get(input{sql.String, p.names, u.Dialect, p.native.Worksheet, p.native.Borrowed}, again)
 		}
 		return Script{sql, trees[sql.String], again}
 	}

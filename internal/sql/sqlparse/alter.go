@@ -29,8 +29,12 @@ func (p *parser) alterTable(start int) ast.Stmt {
 	p.acceptWords("if", "exists")
 	p.accept("only")
 	alter := &ast.AlterTable{Name: p.tableName()}
-	if p.acceptWords("modify", "query") { // of ClickHouse's materialized view
+	p.skipCluster()
+	switch {
+	case p.acceptWords("modify", "query"): // of ClickHouse's materialized view
 		return &ast.CreateView{Name: alter.Name, Materialized: true, As: p.query(), Span: p.span(start)}
+	case p.atAny("delete", "update") && p.find("where") > 0:
+		return p.mutation(start, alter.Name)
 	}
 	p.accept("*")
 	if p.atWords("partition", "(") {
@@ -69,7 +73,8 @@ func isAlterVerb(word string) bool {
 		"of", "not", "force", "replica", "check", "nocheck", "rebuild", "recover", "remove", "convert", "default", "character",
 		"charset", "collate", "comment", "engine", "algorithm", "lock", "order", "partition", "truncate", "exchange", "reorganize",
 		"coalesce", "analyze", "optimize", "repair", "discard", "import", "with", "without", "execute", "append", "row", "unlink",
-		"split", "merge", "touch", "archive", "unarchive", "concatenate", "auto_increment", "sync", "create", "options", "write":
+		"split", "merge", "touch", "archive", "unarchive", "concatenate", "auto_increment", "sync", "create", "options", "write",
+		"materialize", "clear", "freeze", "unfreeze", "move":
 		return true
 	}
 	return false
@@ -105,6 +110,8 @@ func (p *parser) atTableProperty() bool {
 		return !isLiteralType(p.peek(1)) && p.peek(1) != "string"
 	case "data", "storage", "aggregation", "join":
 		return p.peekAny(1, "metric", "lifecycle", "policy")
+	case "ttl", "setting", "projection", "order", "sample":
+		return p.atStorageProperty()
 	case "if":
 		return p.peekAny(2, "partition") || p.peek(3) == "partition"
 	}

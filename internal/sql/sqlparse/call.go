@@ -261,7 +261,7 @@ func (p *parser) argumentClause(call *ast.Call, function string) bool {
 		call.Filter = p.expr()
 	case p.acceptAny("separator", "using"):
 		p.next()
-	case p.atWords("on", "overflow"):
+	case p.atWords("on", "overflow"), p.at("default") && strings.HasPrefix(function, "to_"): // DEFAULT x ON CONVERSION ERROR
 		p.skipElement()
 	default:
 		return false

@@ -130,6 +130,7 @@ func (p *parser) delete(m mark, with []*ast.CTE) ast.Stmt {
 	p.accept("ignore")
 	p.accept("from")
 	targets := list(p, (*parser).target)
+	p.skipCluster()
 	del := ast.Delete{With: with}
 	if p.at("output") {
 		del.Returning = p.returning()
@@ -171,6 +172,7 @@ func (p *parser) truncate() ast.Stmt {
 		p.accept("*")
 		return &ast.Table{Span: name.Span, Name: name}
 	})
+	p.skipCluster()
 	_ = p.acceptWords("restart", "identity") || p.acceptWords("continue", "identity")
 	p.acceptAny("cascade", "restrict")
 	if p.peek(1) == "(" && p.acceptAny("partition", "with") {

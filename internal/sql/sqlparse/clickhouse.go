@@ -1,6 +1,11 @@
 package sqlparse
 
-import "github.com/tombcheck/tombcheck/lint/ast"
+import (
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/lint/ast"
+)
 
 // ClickHouse is no dialect of its own, so each of its clauses is told from a
 // name by the words around it.
@@ -75,5 +80,64 @@ func (p *parser) skipFill() {
 	}
 	for p.acceptAny("from", "to", "step", "staleness") {
 		p.expr()
+	}
+}
+
+// skipCluster passes the ON CLUSTER that follows the name of a statement's table.
+func (p *parser) skipCluster() {
+	if !p.acceptWords("on", "cluster") {
+		return
+	}
+	if p.atParam() {
+		p.param()
+	} else {
+		p.ident()
+	}
+}
+
+// atStorageProperty tells MODIFY TTL, ADD PROJECTION and the like from another engine's change to a column of that name.
+func (p *parser) atStorageProperty() bool {
+	switch p.text {
+	case "ttl":
+		return p.peek(-1) == "modify" && p.has(guessing) && !isLiteralType(p.peek(1))
+	case "setting":
+		return p.peek(2) == "="
+	case "projection":
+		return p.peek(1) == "if" || p.isSubquery(p.pos+2) || p.peek(-1) == "drop" && p.isName(1) && !p.peekAny(1, "cascade", "restrict")
+	}
+	return p.peek(1) == "by"
+}
+
+// mutation reads the DELETE or UPDATE that an ALTER TABLE runs.
+func (p *parser) mutation(start int, name ast.Name) ast.Stmt {
+	m, table := p.mark(), &ast.Table{Span: name.Span, Name: name}
+	if p.accept("delete") {
+		where := p.rowFilter(m)
+		return &ast.Delete{Span: p.span(start), Table: table, Where: where}
+	}
+	p.next()
+	set := p.assignments()
+	where := p.rowFilter(m)
+	return &ast.Update{Span: p.span(start), Table: table, Set: set, Where: where}
+}
+
+// atLastOption reports whether a statement ends with a view's COMMENT, or the FORMAT of a result.
+// Elsewhere these words could be a column and its alias, or an alias.
+func (p *parser) atLastOption() bool {
+	if !p.has(guessing) || p.peekKind(2) > tokEnd || p.peekAny(-1, "select", ",", "by") {
+		return false
+	}
+	return p.at("comment") && p.peekKind(1) == tokString || p.at("format") && isOutputFormat(p.peek(1))
+}
+
+func isOutputFormat(word string) bool {
+	return slices.ContainsFunc([]string{"json", "csv", "tsv", "tabseparated", "pretty", "parquet", "arrow", "native", "rowbinary", "vertical"},
+		func(family string) bool { return strings.HasPrefix(word, family) })
+}
+
+// skipLambdaHead passes the parameters of a function that is defined as (a, b) -> value.
+func (p *parser) skipLambdaHead() {
+	if arrow := p.after(p.pos); p.has(guessing) && p.at("(") && p.textAt(arrow) == "->" && !p.isSubquery(p.pos) {
+		p.seek(arrow + 1)
 	}
 }

@@ -98,7 +98,7 @@ func isObjectKind(word string) bool {
 		"capacity", "assignment", "project", "organization", "bi_capacity", "property", "library", "identity", "partition",
 		"assembly", "certificate", "master", "symmetric", "asymmetric", "column", "xml", "primary", "queue", "contract", "message",
 		"route", "endpoint", "workload", "availability", "stoplist", "logfile", "undo", "reference", "prepare", "all", "snapshot",
-		"mapping", "metadata", "branch", "integration", "widget", "mcp", "dcm", "snowflake", "agent":
+		"mapping", "metadata", "branch", "integration", "widget", "mcp", "dcm", "snowflake", "agent", "dictionary":
 		return true
 	}
 	return false

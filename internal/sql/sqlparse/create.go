@@ -71,6 +71,7 @@ func (p *parser) modifiers() modifiers {
 func (p *parser) createTable(start int, mods modifiers) ast.Stmt {
 	p.acceptWords("if", "not", "exists")
 	table := &ast.CreateTable{Name: p.tableName()}
+	p.skipCluster()
 	table.Temporary = mods.temporary || strings.HasPrefix(table.Name.Last(), "#")
 	for first := true; !p.atCommandEnd() && table.As == nil; first = false {
 		switch {

@@ -66,7 +66,7 @@ func (p *parser) declaration(block *ast.Block) {
 		case p.acceptAny(":=", "=", "default"):
 			p.assignedValue(block, name)
 			return
-		case p.atAny("for", "is") && p.startsDefinition(p.pos+1):
+		case p.atAny("for", "is") && p.startsDefinition(p.pos+1) && p.peek(2) != "of": // TYPE t IS TABLE OF
 			p.next()
 			block.Stmts = append(block.Stmts, p.query())
 			return

@@ -60,7 +60,7 @@ func syntaxOf(d ast.Dialect) syntax {
 	switch d {
 	case ast.BigQuery:
 		return backslashEscapes | doubleQuoteStrings | tripleQuotes | hashComments |
-			arrowLambdas | computedIntervals | unitLast | pathNames | nestedTables | sealedFunctions
+			colonPaths | arrowLambdas | computedIntervals | unitLast | pathNames | nestedTables | sealedFunctions
 	case ast.Databricks:
 		return backslashEscapes | doubleQuoteStrings | dollarQuotes | nestedComments |
 			colonPaths | arrowLambdas | fromColumns | namedValues | sealedFunctions

@@ -158,6 +158,9 @@ func (p *parser) execute() ast.Stmt {
 		if !p.at("(") && p.kind() != tokParam && (p.at("as") || !strings.EqualFold(p.tableName().Last(), "sp_executesql")) {
 			return p.commandRest(start)
 		}
+		if p.atAny("@statement", "@stmt") && p.peek(1) == "=" { // sp_executesql's name for the text
+			p.seek(p.pos + 2)
+		}
 	case p.atAny("task", "alert", "notebook"), !p.inRoutine && p.isName(0), p.has(bareBodies):
 		return p.commandRest(start)
 	}

@@ -82,7 +82,7 @@ func (p *parser) infixPrecedence() precedence {
 	case ",", ".", ":", "=>", "|>", "\\", "->>":
 		return precNone
 	case "!":
-		if p.peekAny(1, "in", "like", "between") {
+		if p.peekAny(1, "in", "like", "between", "=") {
 			return precCompare
 		}
 		return precNone
@@ -161,6 +161,10 @@ func (p *parser) operator() string {
 		return "="
 	case "!=", "^=":
 		return "<>"
+	case "!": // T-SQL allows a space in !=
+		if p.accept("=") {
+			return "<>"
+		}
 	case "!<":
 		return ">="
 	case "!>":
@@ -219,7 +223,7 @@ func cover(a, b ast.Span) ast.Span {
 
 func (p *parser) comparison(x ast.Expr, start int) ast.Expr {
 	p.accept("global")
-	not := p.acceptAny("not", "!")
+	not := p.peek(1) != "=" && p.acceptAny("not", "!")
 	switch {
 	case p.at("is"):
 		return p.isTest(x, start)
@@ -289,6 +293,12 @@ func (p *parser) isTest(x ast.Expr, start int) ast.Expr {
 		y = &ast.Literal{Span: p.take(), Kind: ast.Null}
 	case p.atAny("true", "false") || p.kind() == tokHole || p.atParam():
 		y = p.primary()
+	case p.has(guessing) && (p.kind() == tokString || p.kind() == tokNumber): // SQLite compares any two values so
+		if y = p.operand(); op == "is" {
+			op = "is not distinct from"
+		} else {
+			op = "is distinct from"
+		}
 	case p.atAny("json", "normalized", "document", "nfc", "nfd", "nfkc", "nfkd", "of"):
 		y = p.keyword()
 		p.acceptAny("value", "scalar", "array", "object", "normalized")

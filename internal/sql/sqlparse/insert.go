@@ -173,7 +173,8 @@ func (p *parser) returning() []ast.Item {
 	if start := p.pos; p.at("into") {
 		table := p.into()
 		p.skipParens()
-		if table != nil {
+		// $action alone says what was done to each row, and copies nothing of it.
+		if table != nil && (p.textAt(start-1) != "$action" || p.textAt(start-2) != "output") {
 			p.unread = append(p.unread, p.unknown(start, start, outputReason))
 		}
 	}

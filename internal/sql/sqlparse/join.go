@@ -182,6 +182,9 @@ func (p *parser) joinCondition(join *ast.Join) {
 	case p.atWords("using", "("):
 		p.next()
 		join.Using = p.identList()
+	case p.at("using") && p.has(guessing) && p.isName(1) && p.peek(1) != "sample": // ClickHouse needs no brackets
+		p.next()
+		join.Using = list(p, (*parser).ident)
 	}
 	if match != nil && join.On != nil {
 		join.On = Balance("and", []ast.Expr{match, join.On})

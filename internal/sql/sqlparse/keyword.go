@@ -77,6 +77,8 @@ func (p *parser) atQueryTail() bool {
 		return p.peek(1) == "("
 	case "settings":
 		return p.atSettings()
+	case "comment", "format":
+		return p.atLastOption()
 	case "lock":
 		return p.peek(1) == "in"
 	case "on":

@@ -76,10 +76,13 @@ func (l *lexer) byteAt(i int) byte {
 	return 0
 }
 
+// endOfFileMark is what the copy command of Windows leaves after the files that it joins.
+const endOfFileMark = 0x1A
+
 func (l *lexer) skipSpace() {
 	for l.pos < len(l.src) {
 		switch c := l.src[l.pos]; {
-		case c == ' ' || c == '\t' || c == '\f' || c == '\v':
+		case c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == endOfFileMark:
 			l.pos++
 		case c == '\n' || c == '\r':
 			if l.lineEnds && len(l.open) == 0 {

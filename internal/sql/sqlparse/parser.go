@@ -25,6 +25,9 @@ type Parser struct {
 	// Worksheet says that people run the statements one at a time, so one that starts
 	// a line needs no semicolon before it.
 	Worksheet bool
+	// Borrowed says that the dialect is only that of other files. Text with syntax errors
+	// in it is read as [ast.Generic] if it then has none.
+	Borrowed bool
 }
 
 // Name returns "native".
@@ -45,6 +48,11 @@ func (n Parser) Parse(sql string, dialect ast.Dialect) []ast.Stmt {
 	}
 	p.worksheet = n.Worksheet
 	stmts := p.script()
+	if n.Borrowed {
+		if other := p.asAnotherDialect(); other != nil {
+			return other
+		}
+	}
 	if dialect != ast.Generic || p.hitLimit {
 		return stmts
 	}

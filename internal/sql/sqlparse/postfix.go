@@ -60,7 +60,7 @@ func (p *parser) postfix(x ast.Expr, start int) ast.Expr {
 		p.name()
 		return x
 	case "at":
-		if p.acceptWords("at", "time", "zone") {
+		if p.acceptWords("at", "time", "zone") || p.peek(1) == "timezone" && p.startsOperand(2) && p.acceptWords("at", "timezone") {
 			zone := p.primary()
 			return &ast.Binary{Span: p.span(start), Op: "at time zone", X: x, Y: zone}
 		}

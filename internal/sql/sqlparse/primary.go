@@ -98,6 +98,8 @@ func (p *parser) param() *ast.Param {
 	whole := p.kind() == tokParam
 	p.next()
 	switch {
+	case (sign == "@prompt" || sign == "@variable") && p.peekKind(1) == tokString: // BusinessObjects asks for a value
+		p.skipParens()
 	case whole:
 	case sign == "{":
 		p.seek(p.pos + 2)

@@ -295,7 +295,9 @@ func (p *parser) openCursor() ast.Stmt {
 	start := p.pos
 	p.next()
 	if i := p.find("for"); !p.has(batches) && i > 0 {
-		p.seek(i + 1)
+		if p.seek(i + 1); p.kind() == tokString || p.isName(0) && p.peekAny(1, ";", "using", "||") { // as in PL/SQL
+			return p.dynamic(start)
+		}
 		return p.enclosing(start, p.nestedStatement())
 	}
 	p.ident()

@@ -278,6 +278,8 @@ func (p *parser) queryTail(query *ast.Query) {
 			}
 		case p.atSettings():
 			p.skipSettings()
+		case p.atLastOption():
+			p.seek(p.pos + 2)
 		case p.accept("offset"):
 			p.expr()
 			p.acceptAny("row", "rows")

@@ -57,7 +57,7 @@ func (p *parser) parserOf(body string, offset int) *parser {
 
 // unescapeInPlace undoes a string's escaped quotes and line breaks without
 // moving any other byte, so that spans stay true. The spare byte becomes a
-// space outside the inner string.
+// space outside the inner string and its prefix.
 func unescapeInPlace(body string, quote byte, doubles, backslashes bool) string {
 	b := []byte(body)
 	inside := false
@@ -67,6 +67,9 @@ func unescapeInPlace(body string, quote byte, doubles, backslashes bool) string 
 		case (escaped || doubles && b[i] == quote) && next == quote:
 			if b[i], b[i+1] = ' ', quote; inside {
 				b[i], b[i+1] = quote, ' '
+			}
+			if !inside && endsInStringPrefix(b[:i]) {
+				b[i-1], b[i] = ' ', b[i-1]
 			}
 			inside = !inside
 			i++
@@ -78,4 +81,14 @@ func unescapeInPlace(body string, quote byte, doubles, backslashes bool) string 
 		}
 	}
 	return string(b)
+}
+
+// endsInStringPrefix reports whether text ends in the N or E of a string.
+func endsInStringPrefix(text []byte) bool {
+	const lowerBit = 'a' - 'A'
+	n := len(text)
+	if n == 0 || text[n-1]|lowerBit != 'n' && text[n-1]|lowerBit != 'e' {
+		return false
+	}
+	return n == 1 || strings.IndexByte(" \t\r\n(,=<>+|", text[n-2]) >= 0
 }

@@ -101,6 +101,7 @@ func (p *parser) functionValue(block *ast.Block) {
 		if p.accept("table") || p.atQueryStart() || p.isSubquery(p.pos) && p.continuesQuery(p.after(p.pos)) {
 			block.Stmts = append(block.Stmts, p.query())
 		} else {
+			p.skipLambdaHead()
 			p.value(block)
 		}
 		if !p.accept(",") {

@@ -104,7 +104,7 @@ func (p *parser) selectList() []ast.Item {
 }
 
 func (p *parser) mayBeEmptySelect() bool {
-	return p.has(emptySelects) && (!p.trial || p.peek(-2) == "(") || p.has(guessing) && p.peek(-3) == "exists" && p.peek(-2) == "("
+	return p.peek(-1) == "perform" || p.has(emptySelects) && (!p.trial || p.peek(-2) == "(") || p.has(guessing) && p.peek(-3) == "exists" && p.peek(-2) == "("
 }
 
 // estimateItems counts the commas of a list, to allocate it at once.

@@ -11,7 +11,7 @@ func (p *parser) star(of ast.Expr, start int) ast.Expr {
 	star := &ast.Star{Of: of}
 	for {
 		switch {
-		case p.at("exclude") && (p.startsOperand(1)), p.atWords("except", "(") && !p.isSubquery(p.pos+1):
+		case p.at("exclude") && (p.startsOperand(1)), p.atWords("except", "(") && !p.isSubquery(p.pos+1), p.at("except") && p.isName(1) && p.peekAny(2, "from", ","):
 			p.next()
 			star.Except = append(star.Except, oneOrList(p, (*parser).lastIdent)...)
 		case p.at("replace") && p.startsOperand(1):

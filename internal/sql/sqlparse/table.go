@@ -29,6 +29,7 @@ func (p *parser) tablePrimary() ast.TableExpr {
 		p.next()
 	}
 	lateral := p.accept("lateral")
+	p.accept("::") // T-SQL's old mark of a system function
 	if p.atAny("only", "stream") && (p.isName(1) && !p.peekAny(1, "left", "inner", "group", "order", "limit") || p.peek(1) == "(") {
 		p.next()
 	}
@@ -45,6 +46,8 @@ func (p *parser) tablePrimary() ast.TableExpr {
 	case p.atWords("table", "(") && p.isSubquery(p.pos+1):
 		p.next()
 		query = p.parenQuery()
+	case p.atWords("semantic_view", "("):
+		query = p.semanticView()
 	case p.atTableFunction():
 		return p.tableFunction(start)
 	default:
@@ -318,4 +321,31 @@ func (p *parser) changedRows() *ast.Query {
 	query := QueryOf(SelectAll(&ast.Table{Span: span, Name: name}, span))
 	query.With = []*ast.CTE{{Span: span, Name: name.Parts[0], Stmt: stmt}}
 	return query
+}
+
+// semanticView reads Snowflake's SEMANTIC_VIEW(...), as a query of the view for the measures and dimensions that it names.
+func (p *parser) semanticView() *ast.Query {
+	start := p.pos
+	p.seek(p.pos + 2)
+	name := p.tableName()
+	s := &ast.Select{From: &ast.Table{Span: name.Span, Name: name}}
+	for p.acceptAny("metrics", "facts", "dimensions") {
+		s.Items = append(s.Items, list(p, (*parser).semanticItem)...)
+	}
+	if p.accept("where") {
+		s.Where = p.condition()
+	}
+	p.expect(")")
+	s.Span = p.span(start)
+	return QueryOf(s)
+}
+
+func (p *parser) semanticItem() ast.Item {
+	start := p.pos
+	item := ast.Item{Expr: p.expr()}
+	if p.accept("as") || p.atImplicitAlias() && !p.atAny("metrics", "facts", "dimensions") {
+		item.Alias = p.ident()
+	}
+	item.Span = p.span(start)
+	return item
 }
