@@ -74,6 +74,9 @@ func lossFinding(q *facts.Query, flow *facts.Flow) lint.Finding {
 	case facts.Neglected:
 		f.Help = "if " + m.Column + " is in use, " + f.Help + ", here and in the other queries; if it is not, list it in `not_markers:` under `tables:` in " + config.FileName
 	case facts.LetIn:
+		if verdict.Location.IsValid() {
+			f.Label = "no longer limited to live rows"
+		}
 		if q.Name != "" && q.Purpose != facts.Updates && q.Purpose != facts.Deletes {
 			f.Help += "; if the rows are now wanted, list " + q.Name + " under keep_deleted in " + config.FileName
 		}

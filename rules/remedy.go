@@ -19,6 +19,10 @@ func remedy(q *facts.Query, flow *facts.Flow) string {
 		test = oneLine(flow.Filter)
 	}
 	switch {
+	case flow.Verdict.Kind == facts.WrongAlias:
+		return "write " + test + " in place of the repeated test"
+	case flow.Verdict.Kind == facts.LetIn && flow.Verdict.Location.IsValid():
+		return "put the filter back as it was"
 	case flow.Marker.Versions && !flow.States.Has(facts.Superseded):
 		return "also filter on " + oneLine(flow.Marker.Live)
 	case flow.Marker.Versions && flow.Live == "":

@@ -32,8 +32,9 @@ type Verdict struct {
 
 // Some kinds of verdict.
 const (
-	LetIn     = "let-in"    // an edit since the earlier revision has let the rows in
-	Unproven  = "unproven"  // the marker is only presumed
-	LookedUp  = "looked-up" // the table only supplies attributes
-	Neglected = "neglected" // many queries read the table, and none tests the marker
+	LetIn      = "let-in"      // an edit since the earlier revision has let the rows in
+	Unproven   = "unproven"    // the marker is only presumed
+	LookedUp   = "looked-up"   // the table only supplies attributes
+	Neglected  = "neglected"   // many queries read the table, and none tests the marker
+	WrongAlias = "wrong-alias" // a filter for the table repeats that of another, which the verdict points to
 )

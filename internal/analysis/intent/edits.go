@@ -228,7 +228,7 @@ func (e *edits) lostFilter(r *Reading) *history {
 	fewer := now.filters < was.filters
 	if len(e.before.places[k.tableInFile]) == len(e.after.places[k.tableInFile]) {
 		before, after := e.before.reads[k], e.after.reads[k]
-		if before != nil && (fewer && after.filters < before.filters || now.tight < was.tight && after.tight < before.tight && !r.switched) {
+		if before != nil && (fewer && after.filters < before.filters || now.tight < was.tight && after.tight < before.tight && r.looseFilter.IsValid() && r.States.Has(facts.Live)) {
 			return before
 		}
 		return nil

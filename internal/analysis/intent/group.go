@@ -53,7 +53,7 @@ func (q *query) excuseGroup(v *rows.View, aggregates []*plan.Expr, extremes bool
 	case v.Marker.Versions && extremes && (len(aggregates) > 0 || listsValues(s.Select)):
 		// Repeated versions do not change the answer.
 		q.excuse(&v.Trace, verdict.AsksWhatWasEverTrue, v.Range.Span)
-	case v.Marker.Versions && !slices.ContainsFunc(aggregates, countsRepeats) && q.takesKeysAlone(v):
+	case v.Marker.Versions && !slices.ContainsFunc(aggregates, countsRepeats) && takesKeyAlone(v):
 		q.excuse(&v.Trace, verdict.AsksWhatWasEverTrue, v.Range.Span)
 	case v.Marker.Versions && s.Having != nil && len(s.Ranges) == 1 && !slices.ContainsFunc(aggregates, isSum) &&
 		(q.includesKey(s.GroupBy, table) || partitionsBy(&plan.Window{Partition: s.GroupBy}, table.Build.UniqueKey)):

@@ -55,6 +55,9 @@ func (q *query) Joined(s *rows.Select) {
 		if v.HoldsGone() || useOf(&v.Trace).filtered {
 			q.noteLinks(v, conditions)
 		}
+		if v.Marker.Versions && v.HoldsGone() && !useOf(&v.Trace).readsAttribute {
+			q.noteAttributes(v)
+		}
 		if v.Marker.Versions && v.HoldsGone() && len(v.Marker.Columns) == 1 && v.Marker.Flag {
 			q.excuseAsOf(v, conditions)
 		}
@@ -96,14 +99,31 @@ func (q *query) keepsUnmatched(v *rows.View) bool {
 	})
 }
 
-// excuseLateralUse excuses a view whose marker a lateral subquery reads. What that makes of it is not followed.
+// excuseLateralUse excuses a view whose marker a lateral subquery filters on, or makes a value from that
+// is then used. What comes of either is not followed.
 func (q *query) excuseLateralUse(v *rows.View) {
 	if !v.Visible() {
 		return
 	}
-	for _, r := range v.Select.Ranges {
-		if i := slices.IndexFunc(r.Outer, v.Touches); i >= 0 {
+	s := v.Select
+	for _, r := range s.Ranges {
+		i := slices.IndexFunc(r.Outer, v.Touches)
+		if i < 0 {
+			continue
+		}
+		usesMarker := func(e *plan.Expr) bool {
+			return e.Op == plan.Ref && slices.Contains(e.Targets, r) && (e.Column == nil || e.Column.Root().Expr == nil || v.Touches(e.Column.Root().Expr))
+		}
+		isUsed := slices.ContainsFunc(slices.Concat(s.Values(), s.Conditions()), func(e *plan.Expr) bool { return e.Has(usesMarker) })
+		if isUsed || dropsRowsByMarker(v, r) {
 			q.excuse(&v.Trace, verdict.TestedInValue, r.Outer[i].Span)
 		}
 	}
+}
+
+// dropsRowsByMarker reports whether a view's rows need a match in a lateral subquery that tests their marker.
+func dropsRowsByMarker(v *rows.View, lateral *plan.Range) bool {
+	sub, ok := lateral.Rel.(*plan.Select)
+	isOptional := slices.ContainsFunc(v.Select.Joins, func(j *plan.From) bool { return j.Right.Range == lateral && j.Kind == ast.LeftJoin })
+	return ok && !isOptional && (!sub.Grouped || len(sub.GroupBy) > 0) && slices.ContainsFunc(sub.Conditions(), v.Touches)
 }

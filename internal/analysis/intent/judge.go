@@ -62,9 +62,8 @@ func (h *Habits) compareWithPeers(r *Reading, t *tally) {
 	if own := slices.IndexFunc(t.byQuery[query], func(c choice) bool { return c.filter.IsValid() }); own >= 0 && !r.filter.IsValid() {
 		c := t.byQuery[query][own]
 		r.read.FilteredBeside, r.ownFilter = true, c.filter
-		r.noteIncrementalSlip(c.read)
+		r.noteSkippedFilter(c.read)
 	}
-	r.read.Slipped = r.slip.at.IsValid()
 	readers := r.read.All.Total + 1
 	if r.siblings != "" {
 		readers = max(readers, h.unfiltered[r.siblings])
@@ -103,8 +102,10 @@ func (r *Reading) addEvidence(v *facts.Verdict) {
 		v.Reason, v.Location = fmt.Sprintf("%s marked %d of the table's rows on %s", r.Marker.Column, marked.Rows, marked.On), marked.Location
 	case v.Kind == verdict.BySameRead || v.Kind == verdict.ByExample:
 		v.Reason, v.Location = "the same query filters another read of this table", r.ownFilter
-	case v.Kind == verdict.BySlip:
-		v.Reason, v.Location = r.slip.why, r.slip.at
+	case v.Kind == verdict.BySlip || v.Kind == facts.WrongAlias:
+		v.Reason, v.Location = r.read.Slip.Reason(), r.slipAt
+	case v.Kind == facts.LetIn && r.looseFilter.IsValid():
+		v.Reason, v.Location = "before this change they were filtered out, and this filter now lets them by", r.looseFilter
 	case v.Kind == verdict.ByDriver:
 		v.Reason, v.Location = "the same query filters its main table on "+r.Marker.Column, r.driverFilter
 	case v.Kind == verdict.BySiblings:

@@ -139,7 +139,7 @@ func (q *query) forReaders(t rows.Trace) rows.Trace {
 	u := change(&t)
 	u.keepOnly(verdict.Lasting)
 	u.usage = usage{role: u.role, excused: u.excused, named: u.named, picked: u.picked, aggregated: u.aggregated, inSnapshot: u.inSnapshot || q.isSnapshot()}
-	u.filter, u.lostAt, u.slip = facts.Location{}, facts.Location{}, slip{}
+	u.filter, u.lostAt, u.looseFilter, u.slip = facts.Location{}, facts.Location{}, facts.Location{}, slip{}
 	t.Entry = &rows.Entry{Read: t.Entry.Read, From: t.Entry.From}
 	return t
 }

@@ -1,8 +1,6 @@
 package intent
 
 import (
-	"slices"
-
 	"github.com/tombcheck/tombcheck/internal/analysis/condition"
 	"github.com/tombcheck/tombcheck/internal/analysis/lineage"
 	"github.com/tombcheck/tombcheck/internal/analysis/repair"
@@ -85,9 +83,8 @@ func (q *query) excuse(t *rows.Trace, kind verdict.Excuses, span ast.Span) {
 
 func (q *query) Test(v *rows.View, cond *plan.Expr, clause facts.Clause) *facts.Test {
 	test := q.checks.Check(v, cond, clause)
-	isParameter := func(e *plan.Expr) bool { return e.Op == plan.Parameter }
-	if test != nil && slices.ContainsFunc(cond.Conjuncts(), func(c *plan.Expr) bool { return v.Touches(c) && c.Has(isParameter) }) {
-		change(&v.Trace).switched = true
+	if test != nil && v.HoldsGone() {
+		q.noteLooseFilter(v, cond)
 	}
 	return test
 }
@@ -150,6 +147,9 @@ func (q *query) Output(v *rows.View, out *rows.Trace, items []*plan.Column) bool
 			q.excuse(out, verdict.ConditionInValue, item.Expr.Span)
 		}
 	}
+	if packing := packsRow(v); packing != nil {
+		q.excuse(out, verdict.TestedInValue, packing.Span)
+	}
 	// To name a key is not to think of the rows that a list of deletions has.
 	if len(items) > 0 && !q.Statement.Unit.OffersColumns && v.Marker.Deletions == nil && !useOf(out).named {
 		change(out).named = true
@@ -159,6 +159,23 @@ func (q *query) Output(v *rows.View, out *rows.Trace, items []*plan.Column) bool
 	}
 	// A lookup in a table that was filtered upstream leaves nothing to say.
 	return len(out.Carriers) > 0 || out.HoldsGone() || roleOf(out) != facts.Lookup || useOf(out).filtered
+}
+
+// packsRow returns the value that has a view's whole row, and so its marker, as JSON.
+func packsRow(v *rows.View) *plan.Expr {
+	if !v.HoldsGone() || !v.Visible() {
+		return nil
+	}
+	isPacking := func(e *plan.Expr) bool {
+		return len(e.Args) == 1 && e.Args[0].Op == plan.Ref && e.Args[0].Name == v.Range.Name && function.Is(e.Name, function.MakesJSON) &&
+			v.Range.Rel.Output().Known(v.Range.Name) == nil
+	}
+	for _, item := range v.Select.Items {
+		if item.Expr.Has(isPacking) {
+			return item.Expr
+		}
+	}
+	return nil
 }
 
 // testsMarker reports whether a value is chosen or summed up by the marker.

@@ -21,9 +21,10 @@ type Reading struct {
 	script *unit.Unit
 	// filter is where this query filters on the marker, if it does.
 	filter facts.Location
-	slip   slip
-	// switched is set if a parameter decides whether it does.
-	switched bool
+	// slipAt is the filter that misses the read.
+	slipAt facts.Location
+	// looseFilter is as in [use].
+	looseFilter facts.Location
 	// siblings names the marker's column in all the tables of its source, unless queries
 	// test it on some of them.
 	siblings string
@@ -57,7 +58,7 @@ func (q *query) newReading(t *rows.Trace) *Reading {
 			InProgram: q.Statement.Unit.InProgram, Brief: q.isBrief(u),
 			ToFact: u.role != facts.Lookup && t.Entry.Read.JoinsFact(),
 		},
-		filter: u.filter, slip: u.slip, switched: u.switched, siblingFilter: m.SiblingFilter,
+		filter: u.filter, looseFilter: u.looseFilter, siblingFilter: m.SiblingFilter,
 	}
 	if q.runByHand {
 		r.script = q.Statement.Unit
@@ -84,6 +85,7 @@ func (q *query) newReading(t *rows.Trace) *Reading {
 		r.AddFilter, r.FilterIn = q.repair.AddFilter(t), repair.ClauseFor(t)
 		r.Filter = q.repair.LiveInSelect(t)
 		r.Written = q.namedInMacro(t)
+		q.addSlip(r, u.slip)
 	}
 	return r
 }

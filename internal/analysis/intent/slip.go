@@ -6,6 +6,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/analysis/naming"
 	"github.com/tombcheck/tombcheck/internal/analysis/rows"
+	"github.com/tombcheck/tombcheck/internal/analysis/verdict"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
 	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -14,45 +15,38 @@ import (
 // A slip is a filter that the author wrote for some rows, and that misses them.
 // It shows what was wanted better than any habit does.
 type slip struct {
-	at  facts.Location
-	why string
+	kind verdict.Slip
+	cond *plan.Expr
 }
-
-// The ways in which a filter misses.
-const (
-	wrongAlias      = "this repeats a test of another table, and seems meant for this one"
-	inOuterJoin     = "this test is in an outer join, which keeps the rows that fail it"
-	incrementalOnly = "this filter applies to incremental runs alone, and not to a full refresh"
-	refreshOnly     = "this filter applies to a full refresh alone, and not to incremental runs"
-)
 
 // noteSlips finds the slips in a select, once its joins and WHERE have been applied.
 func (q *query) noteSlips(s *rows.Select) {
 	for _, v := range s.Views {
-		if !isUnfiltered(v) {
+		// A later condition can drop the rows that found no match, and so make the test work.
+		if useOf(&v.Trace).slip.kind == verdict.InOuterJoin && len(s.Conditions()) > 0 {
+			change(&v.Trace).slip = slip{}
+		}
+		if !v.HoldsGone() || useOf(&v.Trace).filtered || !v.Visible() {
 			continue
 		}
 		if cond := q.testWithWrongAlias(v); cond != nil {
-			change(&v.Trace).slip = slip{q.Statement.SQL.Site(cond.Span), wrongAlias}
+			change(&v.Trace).slip = slip{verdict.WrongAlias, cond}
 		} else if cond := testInOuterJoin(v); cond != nil {
-			change(&v.Trace).slip = slip{q.Statement.SQL.Site(cond.Span), inOuterJoin}
+			change(&v.Trace).slip = slip{verdict.InOuterJoin, cond}
 		}
 	}
-}
-
-func isUnfiltered(v *rows.View) bool {
-	return v.HoldsGone() && !useOf(&v.Trace).filtered && v.Visible()
 }
 
 // testInOuterJoin returns a test for a view's live rows in a join that keeps them all. Where they are
 // optional themselves, or only give keys, such a test is a way to stop at a deleted link.
 func testInOuterJoin(v *rows.View) *plan.Expr {
+	s := v.Select
 	isAttribute := func(e *plan.Expr) bool { return isColumnOf(v, e) && !naming.IsAnyKey(e.Name) }
 	givesAttribute := func(value *plan.Expr) bool { return value.Has(isAttribute) }
-	if v.OptionalIn != nil || len(v.Select.Stars) == 0 && !slices.ContainsFunc(v.Select.Values(), givesAttribute) {
+	if v.OptionalIn != nil || s.Having != nil || len(s.Stars) == 0 && !slices.ContainsFunc(s.Values(), givesAttribute) {
 		return nil
 	}
-	for _, join := range v.Select.Joins {
+	for _, join := range s.Joins {
 		if join.Kind != ast.LeftJoin && join.Kind != ast.RightJoin || !v.Touches(join.On) {
 			continue
 		}
@@ -64,20 +58,15 @@ func testInOuterJoin(v *rows.View) *plan.Expr {
 	return nil
 }
 
-// testWithWrongAlias returns a test that stands where a view's filter belongs, and only repeats one of
+// testWithWrongAlias returns a test that stands where a view's filter belongs, and only repeats the filter on
 // another table's marker of the same name. That is what is left when a line is copied and not changed.
 func (q *query) testWithWrongAlias(v *rows.View) *plan.Expr {
 	for _, cond := range placeOfFilter(v) {
-		if cond.Reads(v.Range) {
-			continue
+		readsRepeatedMarker := func(ref *plan.Expr) bool {
+			return ref.Op == plan.Ref && len(ref.Targets) == 1 && v.Carrier(ref.Name) != nil &&
+				slices.ContainsFunc(q.views[ref.Targets[0]], func(other *rows.View) bool { return q.repeatsFilter(cond, other) })
 		}
-		repeats := cond.Has(func(ref *plan.Expr) bool {
-			if ref.Op != plan.Ref || len(ref.Targets) != 1 || v.Carrier(ref.Name) == nil {
-				return false
-			}
-			return slices.ContainsFunc(q.views[ref.Targets[0]], func(other *rows.View) bool { return q.isRepeated(cond, other) })
-		})
-		if repeats {
+		if !cond.Reads(v.Range) && cond.Has(readsRepeatedMarker) {
 			return cond
 		}
 	}
@@ -97,9 +86,9 @@ func placeOfFilter(v *rows.View) []*plan.Expr {
 	return nil
 }
 
-// isRepeated reports whether a view's select has another condition that tests its marker as one does.
-func (q *query) isRepeated(cond *plan.Expr, v *rows.View) bool {
-	if !v.Touches(cond) || !v.Eval(v.First(facts.Live), cond).MayHold() {
+// repeatsFilter reports whether a view is filtered, and a condition is not the only one to do that.
+func (q *query) repeatsFilter(cond *plan.Expr, v *rows.View) bool {
+	if !v.Touches(cond) || !useOf(&v.Trace).filtered || !v.Eval(v.First(facts.Live), cond).MayHold() {
 		return false
 	}
 	text := func(e *plan.Expr) string {
@@ -110,22 +99,38 @@ func (q *query) isRepeated(cond *plan.Expr, v *rows.View) bool {
 	})
 }
 
-// noteIncrementalSlip notes that one kind of run of an incremental model lacks the filter by which the
+// addSlip gives a reading its trace's slip. A test of the wrong table can also drop rows that
+// are wanted, so the filter takes its place.
+func (q *query) addSlip(r *Reading, s slip) {
+	if s.cond == nil {
+		return
+	}
+	r.read.Slip, r.slipAt = s.kind, q.Statement.SQL.Written(s.cond.Span)
+	if s.kind != verdict.WrongAlias {
+		return
+	}
+	at, editable := q.Statement.SQL.Editable(s.cond.Span)
+	if r.AddFilter = nil; editable && r.Filter != "" && !r.Marker.Versions && !s.cond.Has(isParameter) {
+		r.AddFilter = []facts.Edit{{Location: at, NewText: r.Filter}}
+	}
+}
+
+// noteSkippedFilter notes that one kind of run of an incremental model lacks the filter by which the
 // other keeps all such rows out. filtered is a read in any variant of the reading's query.
-func (r *Reading) noteIncrementalSlip(filtered *facts.Read) {
+func (r *Reading) noteSkippedFilter(filtered *facts.Read) {
 	if filtered.Location != r.Read.Location || filtered.Query.Incremental == r.Read.Query.Incremental {
 		return
 	}
-	var filter facts.Location
+	var filter *facts.Test
 	for _, flow := range filtered.Query.Flows {
 		if flow.Marker == r.Marker && flow.States.Has(rows.Gone) {
 			return
 		}
-		if flow.Marker == r.Marker && flow.Read == filtered && flow.Removal != nil {
-			filter = flow.Removal.Location
+		if flow.Marker == r.Marker && flow.Read == filtered {
+			filter = flow.Removal
 		}
 	}
-	if r.slip = (slip{filter, incrementalOnly}); r.Read.Query.Incremental {
-		r.slip.why = refreshOnly
+	if filter != nil {
+		r.read.Slip, r.slipAt = verdict.InSomeRuns, filter.Location
 	}
 }

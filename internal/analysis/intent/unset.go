@@ -24,7 +24,8 @@ func newAssignments(project *facts.Project) assignments {
 	}
 	counted := map[tableColumn]bool{}
 	for _, q := range project.Queries {
-		if q.Purpose == facts.Deletes || q.Purpose == facts.Writes && q.DeleteStep {
+		// A DELETE that tests a marker shows that it is in use.
+		if len(q.Tests) == 0 && (q.Purpose == facts.Deletes || q.Purpose == facts.Writes && q.DeleteStep) {
 			s.purged[q.Target] = true
 		}
 		if q.Purpose != facts.Updates && q.Purpose != facts.Writes {

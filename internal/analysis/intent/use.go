@@ -21,8 +21,10 @@ type use struct {
 	// filter is where the current query filters on the marker, and lostAt is the select
 	// that leaves it out.
 	filter, lostAt facts.Location
-	slip           slip
-	keyHolders     keyHolders
+	// looseFilter is a filter on the marker that is sure to let some unwanted rows by.
+	looseFilter facts.Location
+	slip        slip
+	keyHolders  keyHolders
 }
 
 // usage is the comparable part of a use.
@@ -39,21 +41,21 @@ type usage struct {
 	inSnapshot bool
 
 	// The rest are about the current query alone.
-	filtered     bool
-	switched     bool // a parameter stands in the test of their marker
-	link         verdict.Link
-	referred     bool // as in verdict.Read
-	sought       bool // a condition asks for a value that is given, or for NULL
-	sliced       bool // a condition compares one of their columns with a constant
-	recent       bool // a condition asks for those that have changed since some time
-	wholeCount   bool // all of them are counted, with no condition
-	reported     bool // they are summed, or broken down by groups
-	summed       bool // they are summed
-	oneRow       bool // particular rows are asked for by their key
-	absent       bool // they are the far side of an anti-join
-	unused       bool // as in verdict.Read
-	disabled     bool // as in verdict.Read
-	amongDeleted bool // as in verdict.Read
+	filtered       bool
+	readsAttribute bool // some select has read a column of theirs that is not their own key
+	link           verdict.Link
+	referred       bool // as in verdict.Read
+	sought         bool // a condition asks for a value that is given, or for NULL
+	sliced         bool // a condition compares one of their columns with a constant
+	recent         bool // a condition asks for those that have changed since some time
+	wholeCount     bool // all of them are counted, with no condition
+	reported       bool // they are summed, or broken down by groups
+	summed         bool // they are summed
+	oneRow         bool // particular rows are asked for by their key
+	absent         bool // they are the far side of an anti-join
+	unused         bool // as in verdict.Read
+	disabled       bool // as in verdict.Read
+	amongDeleted   bool // as in verdict.Read
 	// twin is another read that has the same rows, and still their marker.
 	twin twinRead
 	// reduced is what the first aggregate or DISTINCT made of them, if it did not count them.

@@ -108,32 +108,50 @@ func (q *query) isVersionKey(e *plan.Expr, m *marker.Marker) bool {
 	})
 }
 
-// takesKeysAlone reports whether a select reads nothing of a view's rows but keys, which their versions share.
-func (q *query) takesKeysAlone(v *rows.View) bool {
-	isAttribute := func(e *plan.Expr) bool { return e.Op == plan.Ref && isColumnOf(v, e) && !naming.IsAnyKey(e.Name) }
-	s := v.Select
-	if v.Entry.Read.Filtered || slices.ContainsFunc(s.Stars, func(star plan.Star) bool { return star.Range == v.Range }) {
-		return false
+// noteAttributes notes whether a select reads anything of a history but the key that a row's versions share.
+func (q *query) noteAttributes(v *rows.View) {
+	s, table := v.Select, v.Marker.Table
+	isAttribute := func(e *plan.Expr) bool {
+		if e.Op != plan.Ref || !isColumnOf(v, e) {
+			return false
+		}
+		key := []*plan.Expr{e}
+		return !q.includesKey(key, table) && (len(table.Build.UniqueKey) == 0 || !partitionsBy(&plan.Window{Partition: key}, table.Build.UniqueKey))
 	}
-	return !slices.ContainsFunc(slices.Concat(s.Values(), s.GroupBy, s.Conditions()), func(e *plan.Expr) bool {
-		return e.Has(isAttribute)
-	})
+	if slices.ContainsFunc(slices.Concat(s.Values(), s.GroupBy, s.Conditions()), func(e *plan.Expr) bool { return e.Has(isAttribute) }) {
+		change(&v.Trace).readsAttribute = true
+	}
+}
+
+// takesKeyAlone reports whether a select has nothing of a history's rows but their key.
+func takesKeyAlone(v *rows.View) bool {
+	return !useOf(&v.Trace).readsAttribute && !slices.ContainsFunc(v.Select.Stars, func(star plan.Star) bool { return star.Range == v.Range })
 }
 
 // excuseKnownKeys excuses a subquery that only asks whether a history has some key. Any version will do for that.
 func (q *query) excuseKnownKeys(sub *plan.Expr, t *rows.Trace) {
-	if !t.Marker.Versions || kindOf(t) != verdict.Versions || t.Entry.Read.Filtered || useOf(t).counted {
+	u := useOf(t)
+	if sub.Op != plan.Exists && sub.Op != plan.InRows || kindOf(t) != verdict.Versions || u.counted {
 		return
 	}
-	fields := sub.Sub.Rel.Output().Fields
-	if sub.Op == plan.Exists || sub.Op == plan.InRows && len(fields) == 1 && naming.IsAnyKey(fields[0].Name) {
+	// With no condition it lists every value that a key has had, as DISTINCT would.
+	s, fields := t.Entry.Select, sub.Sub.Rel.Output().Fields
+	listsKeys := s == sub.Sub.Rel && len(s.Conditions()) == 0 && len(fields) == 1 && naming.IsAnyKey(fields[0].Name)
+	if listsKeys || !u.readsAttribute {
 		q.excuse(t, verdict.AsksWhatWasEverTrue, sub.Span)
 	}
 }
 
-// excuseFirstVersion excuses a select that sorts a history's rows and keeps the first.
+// excuseFirstVersion excuses a select that sorts a history's rows by their age, and keeps the first.
 func (q *query) excuseFirstVersion(v *rows.View) {
-	if by := v.Select.FirstBy; by != nil && !v.Select.Grouped && by.Reads(v.Range) && kindOf(&v.Trace) == verdict.Versions {
+	by := v.Select.FirstBy
+	if by == nil || v.Select.Grouped || kindOf(&v.Trace) != verdict.Versions {
+		return
+	}
+	isAge := func(e *plan.Expr) bool {
+		return isColumnOf(v, e) && (naming.IsChangeTime(e.Name) || naming.IsPeriod(e.Name))
+	}
+	if v.Touches(by) || by.Has(isAge) {
 		q.excuse(&v.Trace, verdict.VersionPicked, by.Span)
 	}
 }

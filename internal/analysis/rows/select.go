@@ -49,9 +49,9 @@ func (s *Select) evaluate() []Trace {
 		return inner
 	}
 	uncertain := s.Unread || slices.ContainsFunc(filters, (*plan.Expr).HasUnread) || slices.ContainsFunc(values, (*plan.Expr).HasUnread)
-	traces, packed := make([]Trace, 0, len(s.Views)+len(inner)), packedValues(values)
+	traces := make([]Trace, 0, len(s.Views)+len(inner))
 	for _, v := range s.Views {
-		v.Uncertain = v.Uncertain || uncertain || len(v.Carriers) > 0 && slices.ContainsFunc(packed, v.isPackedIn)
+		v.Uncertain = v.Uncertain || uncertain || s.Grouped && slices.ContainsFunc(values, v.isPackedBy)
 		out, items := v.project()
 		if traces = append(traces, out); !observer.Output(v, &traces[len(traces)-1], items) {
 			traces = traces[:len(traces)-1]
@@ -60,29 +60,17 @@ func (s *Select) evaluate() []Trace {
 	return append(traces, inner...)
 }
 
-// packedValues returns what some expressions keep whole in one value: in a JSON document, or as the
-// one row that array_agg(t limit 1) picks.
-func packedValues(exprs []*plan.Expr) (packed []*plan.Expr) {
-	for _, e := range exprs {
-		e.Walk(func(e *plan.Expr) bool {
-			if e.Op != plan.Func && e.Op != plan.Aggregate || len(e.Args) == 0 {
-				return true
-			}
-			picks := e.Groups() && (e.Window != nil && e.Window.Picks || function.Is(e.Name, function.OneValue) && !function.Is(e.Name, function.Extreme))
-			if picks || function.Is(e.Name, function.MakesJSON) && e.Args[0].Op == plan.Ref {
-				packed = append(packed, e.Args[0])
-			}
-			return true
-		})
-	}
-	return packed
-}
-
-// isPackedIn reports whether a value is a view's whole row, or a struct with its marker. The marker
-// is then a field, where its tests are not followed.
-func (v *View) isPackedIn(row *plan.Expr) bool {
-	isWholeRow := row.Op == plan.Ref && row.Name == v.Range.Name && v.Range.Rel.Output().Known(row.Name) == nil
-	return isWholeRow || row.Op == plan.Compose && v.Touches(row)
+// isPackedBy reports whether an expression picks one of a view's rows whole, as array_agg(t limit 1)
+// does. The marker is then a field of a struct, where its tests are not followed.
+func (v *View) isPackedBy(e *plan.Expr) bool {
+	return e.Has(func(e *plan.Expr) bool {
+		picks := e.Groups() && (e.Window != nil && e.Window.Picks || function.Is(e.Name, function.OneValue) && !function.Is(e.Name, function.Extreme))
+		if !picks || len(e.Args) == 0 {
+			return false
+		}
+		row := e.Args[0]
+		return row.Op == plan.Ref && row.Name == v.Range.Name && v.Range.Rel.Output().Known(row.Name) == nil || row.Op == plan.Compose && v.Touches(row)
+	})
 }
 
 // filter applies a condition that drops the rows for which it does not hold.

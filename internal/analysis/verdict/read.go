@@ -103,8 +103,8 @@ type Read struct {
 	Optional bool
 	// Unused is set if it is, and the query reads none of its columns.
 	Unused bool
-	// Slipped is set if the author wrote a filter for it, which misses it.
-	Slipped bool
+	// Slip is set if the author wrote a filter for it, which misses it.
+	Slip Slip
 	// Disabled is set if the query has a filter on the marker that is commented out.
 	Disabled bool
 	// OneRow is set if the query asks for particular rows by their key.
@@ -143,7 +143,7 @@ type Read struct {
 func (r Read) Confidence() float64 {
 	peers := r.Alike
 	switch {
-	case r.LetIn || r.Required || r.Slipped:
+	case r.LetIn || r.Required || r.Slip != 0:
 		return 1
 	case r.DriverFiltered || r.FilteredBeside:
 		peers = Peers{peers.Filter + 1, peers.Total + 1}

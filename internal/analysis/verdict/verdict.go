@@ -49,7 +49,8 @@ var table = []Row{
 	note(ByMeasurement, "", func(r Read) bool { return r.Marked == NoRows }),
 	warn("required", "the configuration requires it", func(r Read) bool { return r.Required && (r.Use != LookedUp || r.ToFact) }),
 	note(facts.LookedUp, "the table is only looked up", func(r Read) bool { return r.Kind == Stated }),
-	warn(BySlip, "", func(r Read) bool { return r.Slipped && !r.SetAside }),
+	warn(facts.WrongAlias, "", func(r Read) bool { return r.Slip == WrongAlias && !r.SetAside }),
+	warn(BySlip, "", func(r Read) bool { return r.Slip != 0 && !r.SetAside }),
 
 	// Some uses of a table seldom call for a filter.
 	note("any-row-will-do", "checks and lists of values often want every row", func(r Read) bool {

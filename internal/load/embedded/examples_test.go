@@ -30,6 +30,7 @@ func literals() [][3]string {
 		{"A.java", `import static java.lang.String.format; Object o = db.query(format("select a from %s", "t"));`, "select a from t"},
 		{"a.go", `db.Query("select f(" + strconv.FormatInt(n, 10) + ") from t")`, "select f(:value) from t"},
 		{"a.kt", `val q = "with c (a) as (select t.a from t)"`, "with c (a) as (select t.a from t) select * from c …"},
+		{"a.js", "let q = `select -- it's all\n`\nif (a) { q += `f('(,')` }\ndb.query(q + ' from t')", "select -- it's all f('(,') from t"},
 		{"a.js", "let q = 'select '\nfor (c of all) {\n if (i) { q += ', ' }\n q += `f('(,')`\n}\ndb.query(q + ' from t')", "select f('(,') from t"},
 		{"a.py", "db.execute('select , a from t')", "select , a from t"},
 		{"a.py", "db.execute('insert into t default values')", "insert into t default values"},

@@ -20,7 +20,8 @@ var (
 	// escapedCast matches PostgreSQL's :: as Hibernate is kept from taking it for a parameter.
 	escapedCast = rare(`\\:\\:`, `\\:`)
 	// earlySeparator matches, in its groups, the opening of a list that a separator follows at once.
-	earlySeparator = rare(`(?i)(?:\(|\b(?:select|set|values|by))\s*(,)|\bwhere\s+(and|or)\b`, `,`, `(?i)where`)
+	// It matches strings and comments too, so as to pass over them.
+	earlySeparator = rare(`(?i)'[^']*'|--.*|(?:\(|\b(?:select|set|values|by))\s*(,)|\bwhere\s+(and|or)\b`, `,`, `(?i)where`)
 	// numberedParameter matches one of a series, such as :id_1.
 	numberedParameter = rare(`[\s(][:@]\w+_`+ast.HoleMark, ast.HoleMark)
 	// beforeWord matches such a parameter where a word follows with no space.
@@ -73,7 +74,7 @@ func withoutEarlySeparators(sql source.Text) source.Text {
 	var b source.Builder
 	done := 0
 	for _, m := range earlySeparator.findAll(sql.String) {
-		if inString := strings.Count(sql.String[:m[0]], "'")%2 == 1; inString {
+		if m[2] < 0 && m[4] < 0 {
 			continue
 		}
 		b.Append(sql.Slice(done, max(m[2], m[4])))

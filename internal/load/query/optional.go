@@ -11,8 +11,10 @@ import (
 var (
 	// beforeCondition matches the end of SQL that a condition must follow.
 	beforeCondition = lazy.Regexp(`(?i)\b(where|and|or|on|having|when)[\s(]*$`)
-	// joinsConditions matches a clause that brings its own AND, or that hides the default after it.
-	joinsConditions = lazy.Regexp(`(?i)^\[\[\s*(and|or)\b|(\b(and|or|not)|--|#|/\*|,)\s*\]\]$`)
+	// afterCondition matches the start of SQL that only a condition can come before.
+	afterCondition = lazy.Regexp(`(?i)^(\s|--.*\n)*($|[;)]|\[\[\s*(and|or)\b|(and|or|then|group|order|having|limit|union|qualify|where|join|left|inner)\b)`)
+	// startsWithAnd matches a clause that brings its own AND.
+	startsWithAnd = lazy.Regexp(`(?i)^\[\[\s*(and|or)\b`)
 )
 
 // WithoutOptionalClauses returns the SQL that Metabase or Holistics runs when no optional filter is set.
@@ -22,7 +24,8 @@ func WithoutOptionalClauses(sql source.Text) source.Text {
 		length := optionalClause(rest)
 		const reach = 256
 		start := len(sql.String) - len(rest)
-		if length > 0 && beforeCondition().MatchString(sql.String[max(start-reach, 0):start]) && !joinsConditions().MatchString(rest[:length]) {
+		before, after := sql.String[max(start-reach, 0):start], rest[length:min(length+reach, len(rest))]
+		if length > 0 && beforeCondition().MatchString(before) && afterCondition().MatchString(after) && !startsWithAnd().MatchString(rest[:length]) {
 			return length, For(" "+NoFilter+" ", at(length))
 		}
 		return length, For(" ", at(length))

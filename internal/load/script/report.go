@@ -1,6 +1,7 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/engine/lazy"
@@ -15,7 +16,8 @@ var (
 	// question matches a parameter of Koha, which puts quotes around the answer.
 	question = lazy.Regexp(`^<<[^<>\r\n]+>>`)
 	// markedName matches a name in marks, which a reporting tool replaces with any text.
-	markedName = lazy.Regexp(`^(%%\w+%%|%\w\w+%|#\w+#)(\W|$)`)
+	markedName = lazy.Regexp(`^(%%\w+%%|%\w\w+%|#[A-Za-z]\w*#)(\W|$)`)
+	wordOnLine = lazy.Regexp(`^[ \t]+(\pL+)`)
 	// labelled matches the start of a block or loop, before which <<name>> is a label.
 	labelled = lazy.Regexp(`^\s*(?i:declare|begin|loop|for|foreach|while)\b`)
 )
@@ -35,6 +37,8 @@ func withReportParameters(text source.Text) source.Text {
 				b.Append(text.Slice(done, at))
 				b.Append(standIn)
 				n, done = length, at+length
+			} else if line, _, _ := strings.Cut(sql[at:min(at+maxTag, len(sql))], "\n"); c == '#' && strings.Count(line, "'")%2 == 1 {
+				n, kind = len(line), comment // an apostrophe in a comment of MySQL's opens no string
 			}
 		}
 		if kind != blank && kind != comment {
@@ -62,10 +66,21 @@ func reportParameter(text source.Text, at int, previous string) (int, source.Tex
 	if asked := question().FindString(rest); asked != "" && !labelled().MatchString(rest[len(asked):]) {
 		return len(asked), query.For(" "+query.Value+" ", text.Site(span(asked)))
 	}
-	if m := markedName().FindStringSubmatch(rest); m != nil {
+	if m := markedName().FindStringSubmatch(rest); m != nil && (rest[0] != '#' || !mayBeComment(previous, rest[len(m[1]):])) {
 		return len(m[1]), source.Hole(text.Site(span(m[1])), unknown(strings.Trim(m[1], "%#")).Reason)
 	}
 	return 0, source.Text{}
+}
+
+// mayBeComment reports whether a #name# is as likely to start a comment in MySQL: it stands where
+// an item or a condition begins, and prose follows on its line.
+func mayBeComment(previous, after string) bool {
+	switch strings.ToLower(previous) {
+	case ",", "select", "where", "and", "or":
+		m := wordOnLine().FindStringSubmatch(after)
+		return m != nil && !slices.Contains([]string{"and", "or", "from", "as", "group", "order"}, strings.ToLower(m[1]))
+	}
+	return false
 }
 
 func precedesValue(token string) bool {

@@ -105,6 +105,9 @@ var fixCases = []struct {
 	{"wrong-delete-test", false, "select id from deal where not coalesce(_fivetran_deleted, true)", "1; 2"},
 	{"wrong-delete-test", false, "select id from note where is_deleted is null", "1; 2"},
 
+	{"unfiltered-fact-join", false, `select s.id, a.id, b.id from fct_sales s
+		left join team a on a.id = s.team_id and a.deleted_at is null
+		left join team b on b.id = 4 - s.id and a.deleted_at is null`, "1 1 NULL; 2 2 2; 3 NULL 1; 4 NULL NULL"},
 	{"missing-delete-filter", false, "select id from deal", "1; 2"},
 	{"missing-delete-filter", false, "select id from deal where id = 3 or id = 2", "2"},
 	{"missing-delete-filter", false, "select id from fct_sales where id in (select id from deal)", "1; 2"},
