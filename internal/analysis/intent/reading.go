@@ -47,7 +47,7 @@ func (q *query) newReading(t *rows.Trace) *Reading {
 		read: verdict.Read{
 			Gone: t.HoldsGone(), Uncertain: t.Uncertain,
 			Marked: markedBy(m.Marker),
-			Proof:  m.Proof, Kind: kindOf(t), Required: m.Required, Plain: m.Plain, Loaded: m.Writer != "",
+			Proof:  m.Proof, Kind: kindOf(t), Required: m.Required, Plain: m.Plain, Loaded: m.Writer != "", Flag: m.Flag,
 			DeleteRows: m.Versions && m.Writer != "" && kindOf(t) == verdict.Deletes,
 			Siblings:   verdict.Peers{Filter: m.FilteredSiblings, Total: m.Siblings}, Shown: t.Visible(),
 			Use: u.summary(), Excuses: u.excused, Link: u.link, Referred: u.referred, AmongDeleted: u.amongDeleted, Unused: u.unused, Disabled: u.disabled, OneRow: u.oneRow, Optional: u.role == facts.Lookup,

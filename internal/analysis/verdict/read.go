@@ -69,6 +69,8 @@ type Read struct {
 	// Required is set if the team states the marker as a condition, and Loaded if a tool
 	// writes it. Plain is set if it is sure to mean what it seems to.
 	Required, Loaded, Plain bool
+	// Flag is set if it is true or false, and not a time or a code.
+	Flag bool
 
 	// DeleteRows is set if a snapshot is configured to record each delete as a current row.
 	DeleteRows bool

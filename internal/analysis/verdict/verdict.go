@@ -49,8 +49,8 @@ var table = []Row{
 	note(ByMeasurement, "", func(r Read) bool { return r.Marked == NoRows }),
 	warn("required", "the configuration requires it", func(r Read) bool { return r.Required && (r.Use != LookedUp || r.ToFact) }),
 	note(facts.LookedUp, "the table is only looked up", func(r Read) bool { return r.Kind == Stated }),
-	warn(facts.WrongAlias, "", func(r Read) bool { return r.Slip == WrongAlias && !r.SetAside }),
-	warn(BySlip, "", func(r Read) bool { return r.Slip != 0 && !r.SetAside }),
+	warn(facts.WrongAlias, "", func(r Read) bool { return r.Slip == WrongAlias && !r.SetAside && !r.Unused }),
+	warn(BySlip, "", func(r Read) bool { return r.Slip != 0 && !r.SetAside && !r.Unused }),
 
 	// Some uses of a table seldom call for a filter.
 	note("any-row-will-do", "checks and lists of values often want every row", func(r Read) bool {
@@ -91,6 +91,9 @@ var table = []Row{
 	}),
 	note("own-history", "a team's own history is often read whole, or by the key of one version", func(r Read) bool {
 		return r.Kind == Versions && !r.Loaded && !r.Alike.Mostly() && r.Marked != SomeRows
+	}),
+	note("own-history", "a flag with no dates beside it can mean the current term or the like, and other queries do without it", func(r Read) bool {
+		return r.Kind == Versions && r.Flag && !r.Plain && r.Alike.Filter < r.Alike.Total && r.Marked != SomeRows
 	}),
 	note("errand", "a program that asks for a few values is most often checking or looking up", func(r Read) bool {
 		return r.Brief && !r.repeats() && r.Marked != SomeRows && !r.Alike.overwhelm()

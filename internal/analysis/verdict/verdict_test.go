@@ -85,6 +85,8 @@ func TestTable(t *testing.T) {
 		{"a program that never filters", func(r *Read) { r.InProgram, r.Neglected, r.Siblings = true, true, habit }, facts.Neglected, noted},
 		{"a filter that misses, against the habit", func(r *Read) { peers(r, Peers{1, 30}); r.Slip = InOuterJoin }, BySlip, warned},
 		{"the wrong alias in a lookup", func(r *Read) { r.Slip, r.Use, r.Link = WrongAlias, LookedUp, OwnKey }, facts.WrongAlias, warned},
+		{"a bare current flag that one other query ignores", func(r *Read) { peers(r, habit); r.Kind, r.Flag, r.Plain = Versions, true, false }, "own-history", noted},
+		{"the same, where none does", func(r *Read) { peers(r, Peers{4, 4}); r.Kind, r.Flag, r.Plain = Versions, true, false }, ByPeers, warned},
 		{"another marker is in use", func(r *Read) { r.Siblings, r.OtherMarker = habit, true }, "other-marker", noted},
 		{"the main table is filtered", func(r *Read) { r.Use, r.Link, r.DriverFiltered = Matched, ParentKey, true }, ByDriver, warned},
 		{"the same, but hardly anyone filters this one", func(r *Read) { peers(r, Peers{3, 47}); r.DriverFiltered = true }, "no-habit", noted},
