@@ -71,7 +71,7 @@ func (l *lowering) table(t *ast.Table, sc *scope) plan.Rel {
 		if cte := sc.cte(fold(parts[0].Name)); cte != nil {
 			return rename(cte, identNames(t.Alias.Columns))
 		}
-		if mayBeLostCTE(t.Name, l.lost) && referent(l.stmt, t.Name) == nil {
+		if (mayBeLostCTE(t.Name, l.lost) || l.isTriggerRows(parts[0])) && referent(l.stmt, t.Name) == nil {
 			return opaque(nil)
 		}
 	} else if len(parts) > 1 && unnestsImplicitly(l.dialect) && sc.named(fold(parts[0].Name)) != nil && referent(l.stmt, t.Name) == nil {
@@ -86,6 +86,12 @@ func (l *lowering) table(t *ast.Table, sc *scope) plan.Rel {
 	scan.Shape, scan.Defined = l.schedule.shapeFor(l.task, table)
 	l.stmt.Scans = append(l.stmt.Scans, scan)
 	return rename(scan, identNames(t.Alias.Columns))
+}
+
+// isTriggerRows reports whether a name is T-SQL's for the rows that set a trigger off. They are of
+// another table in each trigger, and the trigger is meant to see them all.
+func (l *lowering) isTriggerRows(name ast.Ident) bool {
+	return l.dialect == ast.TSQL && (fold(name.Name) == "inserted" || fold(name.Name) == "deleted")
 }
 
 // changeFeed returns the scan that a call of Databricks' table_changes stands for, or nil.
