@@ -127,7 +127,8 @@ type Test struct {
 	// RejectsUnmatched is set if this test alone, in WHERE, drops the unmatched
 	// rows of an outer join in the same select.
 	RejectsUnmatched bool
-	// ExpectsUnmatched is set if the select list provides for those rows all the same.
+	// ExpectsUnmatched is set if the select list provides for those rows all the same. It is
+	// not for a state such as cancelled, whose test is a filter of the business like any other.
 	ExpectsUnmatched bool
 	// Optional is set if the marker's table is on the optional side of an outer join.
 	Optional bool

@@ -115,7 +115,7 @@ func (v view) judgePlace(test *facts.Test, cond *plan.Expr, pointed bool) {
 	clause := test.Clause
 	if clause == facts.Where && test.Passes.Has(facts.Live) {
 		if conjunct := v.rejecting(); conjunct != nil {
-			test.RejectsUnmatched, test.ExpectsUnmatched = true, v.expectsUnmatched()
+			test.RejectsUnmatched, test.ExpectsUnmatched = true, v.Marker.Plain && v.expectsUnmatched()
 			if !pointed {
 				v.pointAt(test, v.Atoms(conjunct)[0])
 			}
