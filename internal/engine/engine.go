@@ -61,10 +61,7 @@ func Start(ctx context.Context, tree *source.Tree, opts Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !opts.Redoable {
-		set.Revise = nil // it holds on to all of the project's YAML and macros
-	}
-	r := &Run{opts: opts, loaded: set, models: reloadable(set, opts.Redoable)}
+	r := &Run{opts: opts, loaded: set, models: reloadable(set)}
 	if r.bound, err = bind.Bind(ctx, set, parsed); err != nil {
 		return nil, err
 	}
@@ -122,18 +119,28 @@ func asError(mistakes []facts.Gap) error {
 func read(ctx context.Context, tree *source.Tree, opts Options) (set unit.Set, parsed []parse.Unit, err error) {
 	takeBack := opts.Cache.lend(tree, &opts)
 	defer func() { takeBack(err == nil) }()
-	if set, err = load.Load(ctx, tree, opts.Load); err == nil {
-		parsed, err = parse.Units(ctx, slices.Concat(set.Units, set.Hints), opts.Parsers)
+	if set, err = load.Load(ctx, tree, opts.Load); err != nil {
+		return set, nil, err
 	}
+	if !opts.Redoable {
+		dropLoaders(&set)
+	}
+	parsed, err = parse.Units(ctx, slices.Concat(set.Units, set.Hints), opts.Parsers)
 	return set, parsed, err
 }
 
-func reloadable(set unit.Set, wanted bool) map[string]*unit.Unit {
+// dropLoaders frees all of the project's YAML and macros, which Revise and Reload hold on to.
+func dropLoaders(set *unit.Set) {
+	set.Revise = nil
+	for _, u := range set.Units {
+		u.Reload = nil
+	}
+}
+
+func reloadable(set unit.Set) map[string]*unit.Unit {
 	models := map[string]*unit.Unit{}
 	for _, u := range set.Units {
-		if !wanted {
-			u.Reload = nil // like set.Revise
-		} else if u.Reload != nil {
+		if u.Reload != nil {
 			models[u.Location.Path()] = u
 		}
 	}

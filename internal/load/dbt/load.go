@@ -57,7 +57,9 @@ type workspace struct {
 	graph      func() jinja.Value
 	places     sync.Map // a placeKey to its address
 	json       jinja.JSONCache
-	scratch    sync.Pool // of *jinja.Scratch
+	// scratch is of *jinja.Scratch. It is a pointer because the runtime keeps a pool alive for two
+	// collections, and with it whatever the pool is a field of.
+	scratch *sync.Pool
 
 	cache       *Cache   // may be nil
 	sharedNames sync.Map // the set of names that any node's outcome can depend on
@@ -79,6 +81,7 @@ func (p *Project) Load(ctx context.Context, opts Options, cache *Cache) (unit.Se
 		nodesByName:  map[string][]*node{},
 		sourceByName: map[string][]*sourceTable{},
 		relations:    map[string]bool{},
+		scratch:      new(sync.Pool),
 	}
 	w.graph = sync.OnceValue(w.buildGraph)
 	w.addPackages(p)
