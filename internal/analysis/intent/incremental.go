@@ -34,8 +34,8 @@ func (q *query) strands(t *rows.Trace) bool {
 // flagsOwnRows reports whether an incremental run returns rows of its own table with a delete marker,
 // as it does to flag those that the source no longer has.
 func (q *query) flagsOwnRows() bool {
-	return q.Incremental && slices.ContainsFunc(q.Columns, func(c *facts.Column) bool { return marker.IsName(c.Name) }) &&
-		returnsOwnRows(q.Statement.Rel, map[plan.Rel]bool{})
+	return q.Incremental && returnsOwnRows(q.Statement.Rel, map[plan.Rel]bool{}) &&
+		slices.ContainsFunc(q.Columns, func(c *facts.Column) bool { return marker.IsName(c.Name) })
 }
 
 func returnsOwnRows(rel plan.Rel, seen map[plan.Rel]bool) bool {

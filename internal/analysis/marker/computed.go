@@ -18,11 +18,16 @@ func (s *search) listComputed() {
 		if w.Verb != plan.Define || w.Rel == nil {
 			continue
 		}
+		// Few queries read such a table, and without one no flag can find a deletion.
+		var scans []*plan.Scan
+		if slices.ContainsFunc(w.Scans, func(scan *plan.Scan) bool { return naming.MayListDeletions(scan.Table.Identifier) }) {
+			scans = w.Scans
+		}
 		for i, f := range w.Rel.Output().Fields {
 			computed := func() proof {
 				return proof{facts.Proven, w.SQL.Site(w.Rel.Output().Field(i).Span), "the model computes it here"}
 			}
-			if onLive, ok := findsDeletion(f.Column.Root().Expr, w.Scans); ok && s.varies(f.Column) && !IsName(f.Name) {
+			if onLive, ok := findsDeletion(f.Column, scans); ok && s.varies(f.Column) && !IsName(f.Name) {
 				s.columns[f.Name] = computed()
 				c := s.consider(subject{column: f.Name}, computed())
 				c.fromDeletions, c.sense, c.name = true, naming.Deleted, naming.MarkerName{Sense: naming.Deleted, Flag: true, Inverted: onLive}
@@ -84,7 +89,11 @@ func (s *search) isSetLater(w *plan.Statement, column string) bool {
 
 // findsDeletion reports whether a flag only says if a row has a match in a table that is named for
 // the deletions of another that is read, and if so its value on the rows that have none.
-func findsDeletion(e *plan.Expr, scans []*plan.Scan) (onLive, ok bool) {
+func findsDeletion(flag *plan.Column, scans []*plan.Scan) (onLive, ok bool) {
+	if len(scans) == 0 {
+		return false, false
+	}
+	e := flag.Root().Expr
 	if e == nil || e.Op != plan.Same && e.Op != plan.Not && e.Op != plan.Exists && e.Op != plan.InRows && e.Op != plan.Case {
 		return false, false
 	}

@@ -81,9 +81,14 @@ func KeepsDeleted(model string) bool {
 // deleted_items and item_tombstones are for items. One that is only called deletions or deleted_records can be for any.
 func ListsDeletionsOf(table, other string) bool {
 	words := Words(table)
-	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return deletedWords.has(word) || deletionWords.has(word) })
+	rest := slices.DeleteFunc(slices.Clone(words), namesDeletions)
 	return len(rest) < len(words) && (len(rest) == 0 || len(rest) == 1 && anyRowWords.has(rest[0]) || strings.HasSuffix("_"+singular(strings.ToLower(other)), "_"+singular(strings.Join(rest, "_"))))
 }
+
+// MayListDeletions reports whether [ListsDeletionsOf] can hold for a table and some other.
+func MayListDeletions(table string) bool { return slices.ContainsFunc(Words(table), namesDeletions) }
+
+func namesDeletions(word string) bool { return deletedWords.has(word) || deletionWords.has(word) }
 
 // KeepsHistory reports whether a model is named for holding every version of its rows.
 func KeepsHistory(model string) bool {
