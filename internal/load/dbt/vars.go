@@ -59,11 +59,18 @@ func (r *renderer) variable(name string) (jinja.Value, bool) {
 		v = fromGo(given)
 	}
 	if s, ok := v.(string); ok && jinja.HasTags(s) { // strings inside a list or a map stay as they are
-		text := source.Whole(&facts.File{Path: "--vars", Text: s})
-		if !isGiven {
-			text = declared.Text()
+		var t *jinja.Template
+		var err error
+		if isGiven {
+			t, err = jinja.Parse(source.Whole(&facts.File{Path: "--vars", Text: s}), jinja.Options{})
+		} else {
+			t, err = r.w.template(declared)
 		}
-		v = r.renderVariable(name, text)
+		if err != nil {
+			v = unknown(err.Error())
+		} else {
+			v = r.renderVariable(name, t)
+		}
 	}
 	if r.vars == nil {
 		r.vars = map[string]jinja.Value{}
@@ -74,11 +81,7 @@ func (r *renderer) variable(name string) (jinja.Value, bool) {
 
 // renderVariable returns the text that a variable's Jinja prints. It is never a
 // boolean or a list, so "{{ 1 == 2 }}" is true in a condition.
-func (r *renderer) renderVariable(name string, text source.Text) jinja.Value {
-	t, err := jinja.Parse(text, jinja.Options{})
-	if err != nil {
-		return unknown(err.Error())
-	}
+func (r *renderer) renderVariable(name string, t *jinja.Template) jinja.Value {
 	return r.nested("the variable "+name, func() (jinja.Value, error) {
 		printed, err := r.run.Render(t, r)
 		if printed.String == ast.HoleMark { // the unknown value itself ties conditions on it together
@@ -101,8 +104,10 @@ func (f varFunc) Call(c *jinja.Call) (jinja.Value, error) {
 	if v, ok := f.r.variable(jinja.Str(name)); ok {
 		return v, nil
 	}
-	reason := fmt.Sprintf("the variable %s is not set: give it with --vars", jinja.Str(name))
-	return c.ArgOr(1, "default", unsetVariable(jinja.Str(name), reason)), nil
+	if fallback, ok := c.Arg(1, "default"); ok {
+		return fallback, nil
+	}
+	return unsetVariable(jinja.Str(name), fmt.Sprintf("the variable %s is not set: give it with --vars", jinja.Str(name))), nil
 }
 
 func (f varFunc) Attr(name string) (jinja.Value, bool) {
@@ -114,8 +119,11 @@ func (f varFunc) Attr(name string) (jinja.Value, bool) {
 
 // envVar never reads the environment, so that no secret can reach a report.
 func envVar(c *jinja.Call) (jinja.Value, error) {
+	if fallback, ok := c.Arg(1, "default"); ok {
+		return fallback, nil
+	}
 	name := jinja.Str(c.ArgOr(0, "var", nil))
-	return c.ArgOr(1, "default", unsetVariable(name, fmt.Sprintf("the environment variable %s has no default", name))), nil
+	return unsetVariable(name, fmt.Sprintf("the environment variable %s has no default", name)), nil
 }
 
 // unsetVariable returns the value of a variable that is given only when dbt runs.
