@@ -238,6 +238,22 @@ func TestAnEditOfAMacroReachesThoseWhoReadTheGraph(t *testing.T) {
 	e.mustEqual(e.run(e.fsys, lint.Options{Rules: rules.All()}), "of the macro")
 }
 
+func TestTheGraphAnswersANewQuestionFromTheEditedModel(t *testing.T) {
+	const model = "graph.nodes['model.shop.middle']"
+	e := startEditing(t, fstest.MapFS{
+		"dbt_project.yml":   {Data: []byte("name: shop")},
+		"models/first.sql":  {Data: []byte("select 1 as id")},
+		"models/middle.sql": {Data: []byte("select 1 as id")},
+		"models/lister.sql": {Data: []byte("select 1 as {{ " + model + ".alias }}")},
+	})
+	e.edit(map[string]string{"models/middle.sql": "select id from {{ ref('first') }}"}, false)
+	e.edit(map[string]string{"models/lister.sql": "select 1 as n{{ " + model + ".depends_on.nodes | length }}"}, false)
+	if e.updates != 2 {
+		t.Errorf("%d of the edits were updates, want both", e.updates)
+	}
+	e.mustEqual(e.run(e.fsys, lint.Options{Rules: rules.All()}), "of the question")
+}
+
 func TestAnUpdateRefusesWhatItCannotBeSureOf(t *testing.T) {
 	const model = "models/last.sql"
 	for name, c := range map[string]struct {

@@ -19,10 +19,9 @@ func (w *workspace) buildGraph() jinja.Value {
 	nodes, sources := jinja.NewDict(len(w.nodes)), jinja.NewDict(len(w.sources))
 	for _, n := range w.nodes {
 		if !n.switchedOff {
-			own := sync.OnceValue(func() parsed { return w.parse(w.tree, n) })
 			node := w.nodeRecord(n, func(of aspect) parsed {
 				w.note(of.name(n))
-				return own()
+				return w.parseOnce(n)
 			})
 			nodes.Set(n.id, node.withReady(searchedKeys))
 		}
@@ -59,6 +58,15 @@ const (
 
 // name returns the name that is noted when the graph is asked for an aspect of a node.
 func (a aspect) name(n *node) string { return n.id + " " + string(a) }
+
+// parseOnce remembers a node's parse until the next edit.
+func (w *workspace) parseOnce(n *node) parsed {
+	parse, ok := w.parses.Load(n)
+	if !ok {
+		parse, _ = w.parses.LoadOrStore(n, sync.OnceValue(func() parsed { return w.parse(w.tree, n) }))
+	}
+	return parse.(func() parsed)()
+}
 
 // parse renders a node as dbt's parser would. Few templates ask the graph for more
 // than YAML says, so this is done on demand.

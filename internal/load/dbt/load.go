@@ -54,6 +54,7 @@ type workspace struct {
 	properties *sync.Map // as in Project
 	templates  sync.Map  // yamlmap.Node to func() (*jinja.Template, error)
 	columns    sync.Map  // a yamlmap.Node to its columns in the graph
+	parses     sync.Map  // a *node to func() parsed
 	graph      func() jinja.Value
 	places     sync.Map // a placeKey to its address
 	json       jinja.JSONCache

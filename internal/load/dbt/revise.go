@@ -30,7 +30,7 @@ func (r *reviser) revise(ctx context.Context, tree *source.Tree, edits []source.
 	if !ok || len(stale) == 0 {
 		return revision, ok
 	}
-	hadSQL := r.hasSQL()
+	hadSQL, sameCycles := r.hasSQL(), true
 	results := parallel.Map(ctx, stale, func(i int) *rendered { return w.renderNoting(ctx, w.nodes[i]) })
 	if ctx.Err() != nil {
 		return revision, false
@@ -40,13 +40,16 @@ func (r *reviser) revise(ctx context.Context, tree *source.Tree, edits []source.
 		if ok = ok && r.linksAlike(r.outcomes[i], o); ok {
 			r.redeclare(i, o.table, revision)
 		}
+		_, onCycle := r.cycles[n]
+		sameCycles = sameCycles && !onCycle && slices.Equal(r.outcomes[i].alwaysUsed, o.alwaysUsed)
 		r.version.nodes[n.key()], r.outcomes[i] = results[k], o
 		if old := r.units[n]; old != nil {
 			r.units[n] = r.withOutcome(*old, o)
 			revision.Units[old] = r.units[n]
 		}
 	}
-	return revision, ok && r.hasSQL() == hadSQL && maps.Equal(cycleGaps(w.nodes, r.outcomes), r.cycles)
+	sameCycles = sameCycles || maps.Equal(cycleGaps(w.nodes, r.outcomes), r.cycles)
+	return revision, ok && r.hasSQL() == hadSQL && sameCycles
 }
 
 // redeclare adds a node's next table to a revision, if it differs by more than a new unit would tell.
@@ -94,7 +97,12 @@ func (r *reviser) accept(ctx context.Context, tree *source.Tree, edits []source.
 			stale = append(stale, i)
 		}
 	}
-	w.tree, w.graph = tree, sync.OnceValue(w.buildGraph)
+	w.tree = tree
+	w.parses.Clear()
+	// The graph's indexes hold only what it was asked, and that is the same. They can point into YAML, though.
+	if len(documentation.files) > 0 {
+		w.graph = sync.OnceValue(w.buildGraph)
+	}
 	for _, e := range edits {
 		w.cache.yaml.Forget(e.Before)
 	}
