@@ -15,22 +15,20 @@ type Edit struct{ Before, After *facts.File }
 // and the edits among those. The other files keep their identity, and are not read again.
 // It reports false unless t has read all the named files, and can still read them.
 func (t *Tree) Reread(fsys fs.FS, names []string) (next *Tree, edits []Edit, ok bool) {
-	next = &Tree{FS: fsys, Known: t.Known}
-	for name, read := range t.files.Range {
-		next.files.Store(name, read)
-	}
+	next = &Tree{FS: fsys, Known: t.Known, files: t.readers()}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		read, known := next.files.LoadAndDelete(name)
+		read, known := next.files[name]
 		if !known {
 			return nil, nil, false
 		}
+		delete(next.files, name)
 		before, errBefore := t.Read(name)
 		after, errAfter := next.Read(name)
 		switch {
 		case errBefore != nil || errAfter != nil:
 			return nil, nil, false
 		case before.Text == after.Text:
-			next.files.Store(name, read)
+			next.files[name] = read
 		default:
 			t.Known.Forget([2]string{name, before.Text}) // no sweep may come for hours
 			edits = append(edits, Edit{before, after})

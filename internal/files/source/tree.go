@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -28,8 +29,10 @@ type Tree struct {
 	// Known, if set, gives a file that has not changed the identity that it had in
 	// earlier runs. What was made from it can then be used again.
 	Known *Versions
-	files sync.Map  // path to func() (*facts.File, error)
-	asked *sync.Map // the set of paths, during Watch
+
+	mu    sync.Mutex
+	files map[string]func() (*facts.File, error) // each reads its file once
+	asked *sync.Map                              // the set of paths, during Watch
 	// included is the set of paths that templates have asked for.
 	included sync.Map
 }
@@ -43,11 +46,28 @@ func (t *Tree) Read(path string) (*facts.File, error) {
 	if t.asked != nil {
 		t.asked.Store(path, true)
 	}
-	read, known := t.files.Load(path)
-	if !known {
-		read, _ = t.files.LoadOrStore(path, sync.OnceValues(func() (*facts.File, error) { return t.read(path) }))
+	return t.reader(path)()
+}
+
+func (t *Tree) reader(path string) func() (*facts.File, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.files == nil {
+		t.files = map[string]func() (*facts.File, error){}
 	}
-	return read.(func() (*facts.File, error))()
+	read := t.files[path]
+	if read == nil {
+		read = sync.OnceValues(func() (*facts.File, error) { return t.read(path) })
+		t.files[path] = read
+	}
+	return read
+}
+
+// readers returns a copy of those that there are.
+func (t *Tree) readers() map[string]func() (*facts.File, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return maps.Clone(t.files)
 }
 
 func (t *Tree) read(path string) (*facts.File, error) {
@@ -62,8 +82,8 @@ func (t *Tree) read(path string) (*facts.File, error) {
 // FilesWith returns the files that have been read and pass a test, in order of path.
 func (t *Tree) FilesWith(test func(*facts.File) bool) []*facts.File {
 	var files []*facts.File
-	for _, read := range t.files.Range {
-		if file, _ := read.(func() (*facts.File, error))(); test(file) {
+	for _, read := range t.readers() {
+		if file, _ := read(); test(file) {
 			files = append(files, file)
 		}
 	}
