@@ -109,6 +109,7 @@ func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error)
 	if err := b.bindAll(ctx); err != nil {
 		return Result{}, err
 	}
+	b.assemble()
 	b.gatherMentions()
 	if !b.updatable {
 		b.jobs = nil
@@ -117,13 +118,14 @@ func Bind(ctx context.Context, set unit.Set, units []parse.Unit) (Result, error)
 	return b.result, nil
 }
 
-// bindAll binds the jobs that need it, and puts the plan together from all of them. It leaves
-// the jobs in the plan's order.
+// bindAll binds the jobs that need it, by a new schedule.
 func (b *binder) bindAll(ctx context.Context) error {
 	b.schedule = newSchedule(b.catalog, b.jobs, b.bindTask, b.schedule)
-	if err := b.schedule.Run(ctx); err != nil {
-		return err
-	}
+	return b.schedule.Run(ctx)
+}
+
+// assemble puts the plan together from all the jobs, and leaves them in its order.
+func (b *binder) assemble() {
 	b.listed, b.picks, b.jobs = make(map[*plan.Table]bool, len(b.schedule.tasks)), nil, make([]*job, 0, len(b.jobs))
 	for _, t := range b.schedule.tasks {
 		for _, j := range t.jobs {
@@ -134,7 +136,6 @@ func (b *binder) bindAll(ctx context.Context) error {
 	}
 	attachPurges(b.result.Project.Statements)
 	b.declared, b.result.binder = len(b.catalog.all), b
-	return nil
 }
 
 func newResult() Result {

@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"context"
+	"slices"
 	"sync"
 
 	"github.com/tombcheck/tombcheck/internal/engine/parallel"
@@ -16,7 +18,7 @@ type task struct {
 	filled bool
 	// shape is the table as its readers see it, once the task is done.
 	shape func() *plan.Shape
-	// inherited is set if that is the shape which the last schedule gave it.
+	// inherited is set if that is the shape which it had before an update.
 	inherited bool
 }
 
@@ -72,18 +74,52 @@ func (s *schedule) taskOf(table *plan.Table) *task {
 func (s *schedule) add(t *task) {
 	var needs []*parallel.Task
 	for _, j := range t.jobs {
-		for _, name := range j.tables {
-			if table := s.catalog.find(j.plan, name); table != nil {
-				j.needs = append(j.needs, table)
-			}
-		}
-		j.tables = nil
+		j.findNeeds(s.catalog)
 		for _, table := range j.needs {
 			needs = append(needs, s.taskOf(table).Task)
 		}
 	}
 	t.Task = s.Add(func() { s.bind(t) }, needs...)
 	s.tasks = append(s.tasks, t)
+}
+
+// findNeeds replaces the names of a job's tables by the tables.
+func (j *job) findNeeds(c *catalog) {
+	for _, name := range j.tables {
+		if table := c.find(j.plan, name); table != nil {
+			j.needs = append(j.needs, table)
+		}
+	}
+	j.tables = nil
+}
+
+// substitute puts new jobs in the places of old ones, if each fills and needs the same tables, so
+// that a new schedule would have the same order. Otherwise it reports false, and changes no task.
+func (s *schedule) substitute(old, next []*job) bool {
+	fits := func(was, now *job) bool {
+		now.findNeeds(s.catalog)
+		return was.fills() != nil && was.fills() == now.fills() && slices.Equal(was.needs, now.needs)
+	}
+	if len(s.byTable) != len(s.catalog.all) || !slices.EqualFunc(old, next, fits) {
+		return false
+	}
+	for i, was := range old {
+		jobs := s.byTable[was.fills()].jobs
+		jobs[slices.Index(jobs, was)] = next[i]
+	}
+	return true
+}
+
+// runAgain does the finished tasks once more. Most find nothing to do, so it takes them in turn.
+func (s *schedule) runAgain(ctx context.Context) error {
+	for _, t := range s.tasks {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		t.inherited = true
+		s.bind(t)
+	}
+	return nil
 }
 
 // forgetJobs frees all but what [schedule.shapeFor] needs, once the tasks are done.

@@ -72,15 +72,20 @@ func (r Result) Update(ctx context.Context, revision unit.Revision, replaced map
 			t.Location, t.Writers, t.Shape = u.Location, nil, nil
 		}
 	}
+	rebind := b.bindAll
+	if b.schedule.substitute(replacedJobs(b.units, units)) {
+		rebind = b.schedule.runAgain
+	}
 	b.units, b.jobs, b.result = units, make([]*job, 0, len(jobs)), newResult()
 	b.result.Project.Exposures = exposures
 	for _, u := range units {
 		b.jobs = append(b.jobs, u.jobs...)
 		b.result.Coverage[u.Unit] = &Coverage{u.coverage.Understood, slices.Clip(u.coverage.Gaps)}
 	}
-	if err := b.bindAll(ctx); err != nil {
+	if err := rebind(ctx); err != nil {
 		return Result{}, err
 	}
+	b.assemble()
 	touched, inOrder := compareJobs(before, b.jobs)
 	changes.Reordered, changes.Repicked = !inOrder || !slices.Equal(r.Project.Tables, b.result.Project.Tables), repicked(picks, b.picks)
 	changes.SameGraph = !changes.Reordered && sameGraph(before, b.jobs)
@@ -93,6 +98,16 @@ func (r Result) Update(ctx context.Context, revision unit.Revision, replaced map
 	}
 	b.result.Changes = changes
 	return b.result, nil
+}
+
+// replacedJobs returns the jobs of the units that differ in two lists.
+func replacedJobs(before, after []queuedUnit) (old, next []*job) {
+	for i, u := range after {
+		if before[i].Unit != u.Unit {
+			old, next = append(old, before[i].jobs...), append(next, u.jobs...)
+		}
+	}
+	return old, next
 }
 
 // compareJobs returns the tables that the jobs use which were bound anew or are gone, and
