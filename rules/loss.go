@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -12,9 +13,22 @@ import (
 
 // eachLoss describes each lost marker that a rule wants, if the analysis finds it worth a note or a warning.
 func eachLoss(pass *lint.Pass, wanted func(*facts.Flow) bool, report func(*facts.Flow, lint.Finding)) {
-	// Where one finding stands for many reads, the verdicts of the others point to it.
-	others := map[facts.Location][]lint.Step{}
+	others := sync.OnceValue(func() map[facts.Location][]lint.Step { return likewise(pass.Project) })
 	for _, q := range pass.Project.Queries {
+		for _, flow := range q.Flows {
+			if flow.Verdict.Level > facts.Silent && flow.Marker.Condition == "" && wanted(flow) {
+				f := lossFinding(q, flow)
+				f.Evidence = append(f.Evidence, others()[flow.Read.Location]...)
+				report(flow, f)
+			}
+		}
+	}
+}
+
+// likewise lists the reads that one finding stands for, by its place, which their verdicts point to.
+func likewise(project *facts.Project) map[facts.Location][]lint.Step {
+	others := map[facts.Location][]lint.Step{}
+	for _, q := range project.Queries {
 		for _, flow := range q.Flows {
 			v := &flow.Verdict
 			if v.Level != facts.Silent || v.Kind != facts.Neglected && v.Kind != facts.Unproven {
@@ -26,15 +40,7 @@ func eachLoss(pass *lint.Pass, wanted func(*facts.Flow) bool, report func(*facts
 			}
 		}
 	}
-	for _, q := range pass.Project.Queries {
-		for _, flow := range q.Flows {
-			if flow.Verdict.Level > facts.Silent && flow.Marker.Condition == "" && wanted(flow) {
-				f := lossFinding(q, flow)
-				f.Evidence = append(f.Evidence, others[flow.Read.Location]...)
-				report(flow, f)
-			}
-		}
-	}
+	return others
 }
 
 // maxOthers bounds the reads that one finding lists, since `tombcheck why` has them all.

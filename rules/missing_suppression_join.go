@@ -15,6 +15,9 @@ func missingSuppressionJoin() *lint.Rule {
 		Privacy:  true,
 		Run: func(pass *lint.Pass) {
 			s := pass.Config.Suppression
+			if len(s.Protects) == 0 {
+				return
+			}
 			protected := func(r *facts.Relation) bool {
 				return r != nil && len(r.Writers) > 0 && s.Protects.Match(r.Names()...) && !s.Model.Match(r.Names()...)
 			}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -17,7 +18,8 @@ func piiOutsideIdentity() *lint.Rule {
 		Severity: config.Warning,
 		Privacy:  true,
 		Run: func(pass *lint.Pass) {
-			allowed, identities := mayHoldPersonalData(pass), findIdentities(pass)
+			allowed := mayHoldPersonalData(pass)
+			people := sync.OnceValue(func() identities { return findIdentities(pass) })
 			declared := len(pass.Config.PII.Identity) > 0
 			for _, q := range pass.Project.Queries {
 				if !slices.ContainsFunc(q.Columns, isRaw) {
@@ -36,7 +38,7 @@ func piiOutsideIdentity() *lint.Rule {
 						Message:  fmt.Sprintf("%s holds raw personal data%s: %s", subject(q), whose(columns), describeColumns(columns)),
 						Label:    "one more copy to find when someone asks to be erased",
 						Evidence: personalEvidence(c),
-						Help:     identities.help(q, c, declared),
+						Help:     people().help(q, c, declared),
 						Cause:    "pii " + q.Location.Path() + " " + q.Name,
 					}
 					if home := homeTable(c); home != nil {

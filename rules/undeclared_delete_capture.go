@@ -17,10 +17,13 @@ func undeclaredDeleteCapture() *lint.Rule {
 		Run: func(pass *lint.Pass) {
 			undeclared, flagged := map[*facts.Source][]string{}, map[*facts.Source]bool{}
 			for _, r := range pass.Project.Relations {
+				if r.Source == nil || !flagsDeletes(r.Source.Loader) {
+					continue
+				}
 				listed := r.Complete || slices.ContainsFunc(r.Columns, isDeclared)
 				proven := slices.ContainsFunc(r.Markers, func(m *facts.Marker) bool { return m.Proof == facts.Proven })
 				flagged[r.Source] = flagged[r.Source] || proven
-				if r.Source != nil && flagsDeletes(r.Source.Loader) && len(r.Readers) > 0 && !proven && !listed && r.Deletes == "" {
+				if len(r.Readers) > 0 && !proven && !listed && r.Deletes == "" {
 					undeclared[r.Source] = append(undeclared[r.Source], strings.TrimPrefix(r.Name, r.Source.Name+"."))
 				}
 			}

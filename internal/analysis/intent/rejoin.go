@@ -27,10 +27,9 @@ func rejoins(q *facts.Query, r *facts.Relation, m *facts.Marker) bool {
 		if other.Relation == r {
 			own, other = other, own
 		}
-		return own.Relation == r && copiesKey(own, m.Table) && copiesKey(other, m.Table) &&
-			slices.ContainsFunc(q.Flows, func(f *facts.Flow) bool {
-				return f.Marker == m && (f.Role == facts.Drives || filtersByJoin(f)) && f.Read.Relation == other.Relation && other.Relation != r
-			})
+		return own.Relation == r && other.Relation != r && slices.ContainsFunc(q.Flows, func(f *facts.Flow) bool {
+			return f.Marker == m && (f.Role == facts.Drives || filtersByJoin(f)) && f.Read.Relation == other.Relation
+		}) && copiesKey(own, m.Table) && copiesKey(other, m.Table)
 	})
 }
 
