@@ -192,7 +192,10 @@ func (c configuration) merged(key string, scalar scalarFunc) jinja.Value {
 	case "meta", "snapshot_meta_column_names":
 		merged := &jinja.Dict{}
 		for _, s := range c.all(key) {
-			if dict, ok := s.render(scalar).(*jinja.Dict); ok {
+			dict, ok := s.render(scalar).(*jinja.Dict)
+			if ok && merged.Len() == 0 && s.yaml.Exists() {
+				merged = dict // it is new, and so needs no copy
+			} else if ok {
 				for k, v := range dict.All() {
 					merged.Set(k, v)
 				}

@@ -176,6 +176,10 @@ func (w *workspace) configField(p *pkg, kind resource, c configuration, key stri
 	if key != "config" {
 		return c.merged(key, w.scalarsIn(p))
 	}
+	return w.configRecord(p, kind, c)
+}
+
+func (w *workspace) configRecord(p *pkg, kind resource, c configuration) *record {
 	return &record{keys: c.keys, lookup: func(key string) (jinja.Value, bool) {
 		return c.value(kind, key, w.scalarsIn(p))
 	}}
@@ -214,12 +218,13 @@ func (w *workspace) columnsOf(p *pkg, entry yamlmap.Node) jinja.Value {
 }
 
 func (w *workspace) columnRecord(p *pkg, column yamlmap.Node) *record {
+	config := configuration{declared: propertyLayers(column)}
 	return &record{keys: func() []string { return columnKeys }, lookup: func(key string) (jinja.Value, bool) {
 		switch key {
 		case "name", "description":
 			return column.Get(key).String(), true
 		case "config", "meta", "tags":
-			return w.configField(p, "column", configuration{declared: propertyLayers(column)}, key), true
+			return w.configField(p, "column", config, key), true
 		case "data_type", "quote":
 			return column.Get(key).Value(), true
 		}

@@ -70,8 +70,9 @@ func convert(n yamlmap.Node, scalar scalarFunc) jinja.Value {
 	case yamlmap.List:
 		return listOf(n.Items(), func(item yamlmap.Node) jinja.Value { return convert(item, scalar) })
 	case yamlmap.Map:
-		dict := &jinja.Dict{}
-		for _, e := range n.Entries() {
+		entries := n.Entries()
+		dict := jinja.NewDict(len(entries))
+		for _, e := range entries {
 			dict.Set(e.Key.Value(), convert(e.Value, scalar))
 		}
 		return dict

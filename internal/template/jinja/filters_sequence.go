@@ -34,9 +34,7 @@ func sequenceFilter(name string) builtin {
 			return sliceValue(&Call{Args: []Value{nil, nil, -1}, run: c.run}, self)
 		}
 	case "sort":
-		return listFilter(func(c *Call, items []Value) []Value {
-			return c.run.sorted(items, c.flag(0, "reverse"), sortKey(c, 1, 2))
-		})
+		return sortFilter
 	case "unique":
 		return listFilter(unique)
 	case "min", "max":
@@ -186,6 +184,18 @@ func (r *Run) sorted(items []Value, reverse bool, key func(Value) Value) []Value
 		result[i] = pair.item
 	}
 	return result
+}
+
+// sortFilter remembers the order of a frozen list by an attribute, as in graph.nodes.values() | sort(attribute='name').
+func sortFilter(c *Call, self Value) Value {
+	type sortedBy string // keeps the key apart from that of an index
+	sort := func() []Value { return c.run.sorted(c.run.items(self), c.flag(0, "reverse"), sortKey(c, 1, 2)) }
+	attribute, named := c.ArgOr(-1, "attribute", nil).(string)
+	if list, ok := self.(*List); ok && list.frozen != nil && named && len(c.Args)+len(c.Kwargs) == 1 {
+		c.run.spendItems(len(list.Items))
+		return NewList(slices.Clone(remember(list.frozen, sortedBy(attribute), sort))...)
+	}
+	return NewList(sort()...)
 }
 
 func dictSort(c *Call, self Value) Value {

@@ -52,3 +52,23 @@ func TestASecondSearchReadsOnlyWhatItFinds(t *testing.T) {
 		}
 	}
 }
+
+func TestASecondSortReadsNothing(t *testing.T) {
+	const names = " | map(attribute='name') | join }}"
+	nodes, reads := nodesNamed("b", "C", "a")
+	in := host{"nodes": jinja.Freeze(nodes)}
+	mustRender(t, "{% do (nodes | sort(attribute='name')).pop() %}", in)
+	*reads = 0
+	if got := mustRender(t, "{{ nodes | sort(attribute='name') | length }}", in).String; got != "3" || *reads != 0 {
+		t.Errorf("got %s nodes from %d names, want 3 from none", got, *reads)
+	}
+	for sort, want := range map[string]string{
+		"sort(attribute='name')":                      "abC",
+		"sort(attribute='name', reverse=true)":        "Cba",
+		"sort(attribute='name', case_sensitive=true)": "Cab",
+	} {
+		if got := mustRender(t, "{{ nodes | "+sort+names, in).String; got != want {
+			t.Errorf("%s gives %s, want %s", sort, got, want)
+		}
+	}
+}
