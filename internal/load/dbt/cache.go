@@ -30,7 +30,7 @@ type scanning struct {
 
 type scanned struct {
 	blocks []*jinja.Macro
-	err    error
+	gaps   []facts.Gap
 }
 
 // Sweep forgets the files that no load has read since the last sweep.

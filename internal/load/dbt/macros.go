@@ -18,19 +18,29 @@ const builtinPackage = "dbt"
 
 // scan returns a file's blocks of one kind, with a gap for each fault in them.
 func (w *workspace) scan(tree *source.Tree, name string, opts jinja.Options, tag string) ([]*jinja.Macro, []facts.Gap) {
-	var blocks []*jinja.Macro
 	file, err := tree.Read(name)
-	if err == nil {
-		found := w.cache.scan(scanning{file, opts, tag}, func() (s scanned) {
-			s.blocks, s.err = jinja.Scan(source.Whole(file), opts, tag)
-			return s
-		})
-		blocks, err = found.blocks, found.err
-	}
 	if err != nil {
-		return blocks, []facts.Gap{gapOf(err, facts.Location{File: file})}
+		return nil, []facts.Gap{gapOf(err, facts.Location{File: file})}
 	}
-	return blocks, nil
+	found := w.cache.scan(scanning{file, opts, tag}, func() scanned { return scanFile(file, opts, tag) })
+	return found.blocks, slices.Clip(found.gaps)
+}
+
+func scanFile(file *facts.File, opts jinja.Options, tag string) (s scanned) {
+	var err error
+	if s.blocks, err = jinja.Scan(source.Whole(file), opts, tag); err != nil {
+		s.gaps = append(s.gaps, gapOf(err, facts.Location{File: file}))
+	}
+	// A snapshot is parsed when it is rendered, and an installed macro only if it is called.
+	if tag != "macro" || opts.Foreign {
+		return s
+	}
+	for _, macro := range s.blocks {
+		if _, err := macro.Body(); err != nil {
+			s.gaps = append(s.gaps, gapOf(err, macro.At))
+		}
+	}
+	return s
 }
 
 // readMacros returns a package's macros by name, and the faults in them.
@@ -42,14 +52,6 @@ func (w *workspace) readMacros(ctx context.Context, tree *source.Tree, p *pkg) (
 	macros = map[string]*jinja.Macro{}
 	for _, r := range parallel.Map(ctx, p.members(p.allMacroDirs(), ".sql"), func(m member) (r result) {
 		r.macros, r.gaps = w.scan(tree, m.path, jinja.Options{Package: p.name, Foreign: p.installed}, "macro")
-		if p.installed {
-			return r
-		}
-		for _, macro := range r.macros {
-			if _, err := macro.Body(); err != nil {
-				r.gaps = append(r.gaps, gapOf(err, macro.At))
-			}
-		}
 		return r
 	}) {
 		for _, macro := range r.macros {
