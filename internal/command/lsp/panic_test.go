@@ -27,14 +27,14 @@ func TestServerOutlivesPanics(t *testing.T) {
 		}
 		return r.Findings
 	}
-	open := func(_ context.Context, paths []string) ([]lsp.Project, error) {
+	open := func(ctx context.Context, paths []string) ([]lsp.Project, error) {
 		if broken.Load() {
 			noteOpening()
 			<-goOn
 			panic("while opening")
 		}
 		scope := &workspace.Scope{Root: workspace.RootOf(paths[0]), Paths: []string{"."}}
-		return []lsp.Project{{Scope: scope, Options: lint.Options{Rules: rules.All()}, Shown: shown}}, nil
+		return []lsp.Project{{Scope: scope, Options: lint.Options{Rules: rules.All()}, Shown: shown}}, ctx.Err()
 	}
 	e := connect(t, warehouse(t), func(in io.Reader, out io.Writer) int {
 		if err := lsp.Serve(context.Background(), in, out, lsp.Options{Open: open}); err != nil {
