@@ -70,17 +70,13 @@ func feedsConsumerOfDeletes(q *facts.Query, flow *facts.Flow) bool {
 	seen := map[*facts.Relation]bool{}
 	var feeds func(*facts.Relation) bool
 	feeds = func(r *facts.Relation) bool {
-		if seen[r] {
-			return false
-		}
 		seen[r] = true
 		return slices.ContainsFunc(r.Readers, func(reader *facts.Query) bool {
-			if !slices.ContainsFunc(reader.Reads, func(read *facts.Read) bool { return read.Relation == r && !read.Joined }) {
-				return false
-			}
 			// Once the marker is lost, no pick downstream is recorded for it.
-			picks := picksVersions(reader, flow.Marker) || needsPick(flow) && reader.PicksLatest
-			return reader.Merges || picks || reader.Target != nil && feeds(reader.Target)
+			consumes := reader.Merges || picksVersions(reader, flow.Marker) || needsPick(flow) && reader.PicksLatest
+			leadsOn := reader.Target != nil && !seen[reader.Target]
+			isDriver := func(read *facts.Read) bool { return read.Relation == r && !read.Joined }
+			return (consumes || leadsOn) && slices.ContainsFunc(reader.Reads, isDriver) && (consumes || feeds(reader.Target))
 		})
 	}
 	return feeds(q.Target)

@@ -19,7 +19,7 @@ func (j *job) operands(verb string) []string {
 		return nil // the tree can come from anyone's parser
 	}
 	text := fold(sql[span.Start:span.End])
-	text = strings.NewReplacer(`"`, "", "`", "", "[", "", "]", "", ",", " ", ";", " ").Replace(text)
+	text = withoutPunctuation.Replace(text)
 	return strings.Fields(strings.TrimPrefix(text, verb))
 }
 
@@ -65,3 +65,5 @@ func (j *job) dropped() (names []ast.Name) {
 	}
 	return names
 }
+
+var withoutPunctuation = strings.NewReplacer(`"`, "", "`", "", "[", "", "]", "", ",", " ", ";", " ")
