@@ -228,7 +228,12 @@ func (e *edits) lostFilter(r *Reading) *history {
 	fewer := now.filters < was.filters
 	if len(e.before.places[k.tableInFile]) == len(e.after.places[k.tableInFile]) {
 		before, after := e.before.reads[k], e.after.reads[k]
-		if before != nil && (fewer && after.filters < before.filters || now.tight < was.tight && after.tight < before.tight && r.looseFilter.IsValid() && r.States.Has(facts.Live)) {
+		if before == nil {
+			return nil
+		}
+		isRemoved := fewer && after.filters < before.filters
+		isWidened := now.tight < was.tight && after.tight < before.tight && r.looseFilter.IsValid() && r.States.Has(facts.Live)
+		if isRemoved || isWidened {
 			return before
 		}
 		return nil

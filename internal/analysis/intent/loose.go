@@ -29,9 +29,10 @@ func (q *query) noteLooseFilter(v *rows.View, filter *plan.Expr) {
 // for NULL is taken to be for an outer join, and a name such as include_deleted for a routine's parameter.
 func choosesByOtherColumn(v *rows.View, cond *plan.Expr) bool {
 	return !v.Touches(cond) && cond.NullTested() == nil && cond.Has(func(e *plan.Expr) bool {
+		if e.Op != plan.Ref || !isColumnOf(v, e) {
+			return false
+		}
 		_, isSwitch := naming.Marker(e.Name)
-		return e.Op == plan.Ref && isColumnOf(v, e) && !isSwitch
+		return !isSwitch
 	})
 }
-
-func isParameter(e *plan.Expr) bool { return e.Op == plan.Parameter }

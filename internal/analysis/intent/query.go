@@ -167,8 +167,7 @@ func packsRow(v *rows.View) *plan.Expr {
 		return nil
 	}
 	isPacking := func(e *plan.Expr) bool {
-		return len(e.Args) == 1 && e.Args[0].Op == plan.Ref && e.Args[0].Name == v.Range.Name && function.Is(e.Name, function.MakesJSON) &&
-			v.Range.Rel.Output().Known(v.Range.Name) == nil
+		return len(e.Args) == 1 && v.IsWholeRow(e.Args[0]) && function.Is(e.Name, function.MakesJSON)
 	}
 	for _, item := range v.Select.Items {
 		if item.Expr.Has(isPacking) {

@@ -17,7 +17,7 @@ type Peek struct {
 // isRunByHand reports whether the query could be picked from a script and run, to see its rows.
 // One with a parameter belongs to a program or a report.
 func (q *query) isRunByHand() bool {
-	takesParameter := func(cond *plan.Expr) bool { return cond.Has(func(e *plan.Expr) bool { return e.Op == plan.Parameter }) }
+	takesParameter := func(cond *plan.Expr) bool { return cond.Has(isParameter) }
 	return q.Purpose == facts.AdHoc && !q.Statement.Alone && !q.Statement.InBlock &&
 		!slices.ContainsFunc(q.Statement.Selects, func(sel *plan.Select) bool { return slices.ContainsFunc(sel.Conditions(), takesParameter) })
 }
@@ -47,3 +47,5 @@ func worksheets(peeks []Peek) map[*unit.Unit]bool {
 	}
 	return found
 }
+
+func isParameter(e *plan.Expr) bool { return e.Op == plan.Parameter }

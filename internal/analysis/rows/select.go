@@ -69,7 +69,7 @@ func (v *View) isPackedBy(e *plan.Expr) bool {
 			return false
 		}
 		row := e.Args[0]
-		return row.Op == plan.Ref && row.Name == v.Range.Name && v.Range.Rel.Output().Known(row.Name) == nil || row.Op == plan.Compose && v.Touches(row)
+		return v.IsWholeRow(row) || row.Op == plan.Compose && v.Touches(row)
 	})
 }
 

@@ -168,6 +168,11 @@ func (v *View) IsStored(e *plan.Expr) bool {
 	return c != nil && c.Stored
 }
 
+// IsWholeRow reports whether an expression is the bare name of the view's range, and no column's.
+func (v *View) IsWholeRow(e *plan.Expr) bool {
+	return e.Op == plan.Ref && e.Name == v.Range.Name && v.Range.Rel.Output().Known(e.Name) == nil
+}
+
 // IsLiveTest reports whether a condition admits live rows and no gone ones.
 func (v *View) IsLiveTest(cond *plan.Expr) bool {
 	if v.Marker.Required {

@@ -64,7 +64,7 @@ func TestTemplates(t *testing.T) {
 		{"if a then <<rows>> loop", "if a then <<rows>> loop"},
 		{"where a = %%USERID%% %%FILTER_TEXT:f(b, ' '):~%% and c %d% 2", "where a = ?   and c %d% 2"},
 		{"where a in (#ids#) and #test# and b like '%c%' and d = %s -- = #e#", "where a in (?) and ? and b like '%c%' and d = %s -- = #e#"},
-		{"where a = 1 and #TODO# drop this\nb = 2", "where a = 1 and #TODO# drop this\nb = 2"},
+		{"where a = 1 and #note# drop this\nb = 2", "where a = 1 and #note# drop this\nb = 2"},
 		{"where a = 1 #don't count tests\nand b like '(%c%)' and c = (%dd%)", "where a = 1 #don't count tests\nand b like '(%c%)' and c = (?)"},
 		{"where [[ {{ a }} = ]] b > 1", "where   b > 1"},
 		{"from t_{0}, u_{} where a = {1}", "from t_?, u_? where a = {1}"},
