@@ -28,16 +28,19 @@ func describeOuterJoinFilter(test *facts.Test) (lint.Finding, bool) {
 	if !test.RejectsUnmatched {
 		return lint.Finding{}, false
 	}
-	name := test.Read.Relation.Name
+	name, move := test.Read.Relation.Name, "move the test to the join's ON clause"
+	if test.MoveToJoin == nil { // there may be no such clause
+		move = "make the test part of the join's condition"
+	}
 	f := lint.Finding{
 		Message:  "this test also drops every row that has no match in " + name,
 		Label:    "turns the outer join into an inner one",
 		Evidence: []lint.Step{{Location: test.Read.Location, Message: name + " is optional here, so its columns can all be NULL"}},
-		Help:     "move the test to the join's ON clause, or write an inner join if that is meant",
+		Help:     move + ", or write an inner join if that is meant",
 		Fix:      fix("Move the test to the join", false, test.MoveToJoin),
 	}
 	if !test.Arrives.Has(facts.Deleted | facts.Superseded) {
-		f.Help = "move the test to the join's ON clause or remove it, as " + name + " has no " + test.Marker.Unwanted + "; or write an inner join if that is meant"
+		f.Help = move + " or remove it, as " + name + " has no " + test.Marker.Unwanted + "; or write an inner join if that is meant"
 	}
 	return f, true
 }

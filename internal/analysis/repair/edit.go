@@ -2,6 +2,7 @@ package repair
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ func (w *Writer) AddFilter(t *rows.Trace) []facts.Edit {
 		return w.insert(sel.FromEnd, w.separator(sel.FromEnd)+w.style.Keywords("where ")+condition)
 	case join == nil:
 		return w.extend(sel.Where, condition)
-	case join.Kind != ast.FullJoin && join.On != nil && !join.Using:
+	case join.Kind != ast.FullJoin && join.HasOnClause():
 		return w.extend(join.On, condition)
 	}
 	return nil
@@ -54,7 +55,12 @@ func (w *Writer) LiveInSelect(t *rows.Trace) string {
 	if sel := t.Entry.Select; sel == nil || len(sel.Ranges) == 1 {
 		return w.Live(t)
 	}
-	condition, _ := w.live(t, w.qualifierOf(rangeOf(t.Entry)))
+	r := rangeOf(t.Entry)
+	condition, _ := w.live(t, w.qualifierOf(r))
+	if join := optionalIn(t.Entry.Select.From, r); join != nil && join.Marked {
+		columns := regexp.MustCompile(regexp.QuoteMeta(w.qualifierOf(r)) + `("[^"]+"|[\pL\d_$#]+)`)
+		return columns.ReplaceAllString(condition, "$0(+)")
+	}
 	return condition
 }
 
@@ -63,7 +69,7 @@ func (w *Writer) LiveInSelect(t *rows.Trace) string {
 func reach(sel *plan.Select, join *plan.From) ast.Span {
 	span := ast.Span{Start: sel.Ranges[0].Span.Start, End: sel.FromEnd}
 	switch {
-	case join != nil && join.On != nil && !join.Using:
+	case join != nil && join.HasOnClause():
 		span.End = join.On.Span.End
 	case sel.Where != nil:
 		span.End = sel.Where.Span.End
@@ -74,8 +80,10 @@ func reach(sel *plan.Select, join *plan.From) ast.Span {
 
 // ClauseFor returns the clause in which a filter on a trace's table belongs.
 func ClauseFor(t *rows.Trace) facts.Clause {
-	if sel := t.Entry.Select; sel != nil && optionalIn(sel.From, rangeOf(t.Entry)) != nil {
-		return facts.On
+	if sel := t.Entry.Select; sel != nil {
+		if join := optionalIn(sel.From, rangeOf(t.Entry)); join != nil && !join.Marked {
+			return facts.On
+		}
 	}
 	return facts.Where
 }
@@ -173,7 +181,7 @@ func (w *Writer) isInString() bool {
 // MoveToJoin returns the edits that move a conjunct of WHERE to the view's outer join.
 func (w *Writer) MoveToJoin(v *rows.View, conjunct *plan.Expr, test *facts.Test) []facts.Edit {
 	join := v.OptionalIn
-	if join.Kind == ast.FullJoin || join.On == nil || join.Using || !onlyReadsSource(v, conjunct) {
+	if join.Kind == ast.FullJoin || !join.HasOnClause() || !onlyReadsSource(v, conjunct) {
 		return nil
 	}
 	text := v.Select.Statement.Text(conjunct.Span)

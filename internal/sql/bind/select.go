@@ -24,6 +24,7 @@ func (l *lowering) selectBlock(s *ast.Select, q *ast.Query, outer *scope) *plan.
 	sc.seesAliases = allowsAliasReuse(l.dialect)
 	items := l.selectList(s.Items, sc)
 	sel.Where = l.condition(s.Where, sc)
+	joinByMarks(sel, sc.marked)
 	for _, e := range s.ConnectBy {
 		sel.Others = append(sel.Others, l.condition(e, sc))
 	}

@@ -113,7 +113,11 @@ type From struct {
 	Left, Right *From
 	On          *Expr
 	Using       bool // On was written as USING or NATURAL
+	Marked      bool // On was written in WHERE, with (+) after the optional side's columns
 }
+
+// HasOnClause reports whether a join's condition is written after ON.
+func (f *From) HasOnClause() bool { return f.On != nil && !f.Using && !f.Marked }
 
 // Ranges returns the ranges under f, from left to right.
 func (f *From) Ranges() []*Range { return f.appendRanges(nil) }
