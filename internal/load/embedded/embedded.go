@@ -54,6 +54,9 @@ func (l *Language) Read(ctx context.Context, file *facts.File, code source.Text,
 		}
 		units = append(units, u)
 	}
+	if len(units) > 0 {
+		units = append(r.frameViews(), units...)
+	}
 	return units
 }
 

@@ -1,7 +1,9 @@
 package bind
 
 import (
+	"slices"
 	"sort"
+	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/load/unit"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
@@ -11,6 +13,8 @@ import (
 // temporaries are the tables that a file makes under one name, one after the other.
 type temporaries struct {
 	tables []*plan.Table
+	// schemas are those that they are made in by name, as Snowflake allows.
+	schemas []string
 	// created holds, for each variant of the file, the statement that makes each table.
 	created map[*unit.Variant][]creation
 }
@@ -22,25 +26,45 @@ type creation struct {
 	used bool
 }
 
-// temporariesOf returns the temporary tables of a name in a statement's file, or nil.
+// temporariesOf returns the temporary tables that a name can mean in a statement's file, or nil.
+// A copy is often named for its source, as in create temp table orders as select * from shop.orders.
 func (c *catalog) temporariesOf(s *plan.Statement, name ast.Name) *temporaries {
 	byName := c.temporary[s.Unit.Location.File]
 	if byName == nil {
 		return nil // as in most files, so the name need not be folded
 	}
-	return byName[fold(name.Last())]
+	all, schema := byName[fold(name.Last())], schemaOf(name)
+	if all == nil || schema == "" || slices.Contains(all.schemas, schema) || isTemporarySchema(schema) || strings.HasPrefix(name.Last(), "#") {
+		return all
+	}
+	return nil
+}
+
+func schemaOf(name ast.Name) string {
+	if len(name.Parts) < 2 {
+		return ""
+	}
+	return fold(name.Parts[len(name.Parts)-2].Name)
+}
+
+func isTemporarySchema(schema string) bool {
+	return slices.Contains([]string{"temp", "pg_temp", "session", "_session", "global_temp"}, schema)
 }
 
 // addTemporary declares a table that only the statement's file can see. It takes the place
 // of an earlier one that has been used, unless the two may be the branches of an IF.
 func (c *catalog) addTemporary(s *plan.Statement, name ast.Name) {
-	all := c.temporariesOf(s, name)
-	if file := s.Unit.Location.File; all == nil {
+	file := s.Unit.Location.File
+	all := c.temporary[file][fold(name.Last())]
+	if all == nil {
 		if c.temporary[file] == nil {
 			c.temporary[file] = map[string]*temporaries{}
 		}
 		all = &temporaries{created: map[*unit.Variant][]creation{}}
 		c.temporary[file][fold(name.Last())] = all
+	}
+	if schema := schemaOf(name); !slices.Contains(all.schemas, schema) {
+		all.schemas = append(all.schemas, schema)
 	}
 	earlier := all.created[s.Variant]
 	if len(earlier) > 0 && (!earlier[len(earlier)-1].used || mayKeepEarlier(s)) {
