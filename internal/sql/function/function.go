@@ -77,7 +77,8 @@ func listed(name string) Traits {
 		return Unwraps
 	case "left", "right", "substr", "substring", "replace", "split_part", "abs", "round", "floor", "ceil", "mod",
 		"date", "datetime", "timestamp", "week", "day", "date_trunc", "timestamp_trunc", "dateadd", "date_add", "date_sub",
-		"to_char", "to_date", "to_timestamp", "convert_timezone":
+		"to_char", "to_date", "to_timestamp", "convert_timezone", "from_utc_timestamp", "to_utc_timestamp",
+		"from_unixtime", "timestamp_seconds", "timestamp_millis", "timestamp_micros", "parse_timestamp":
 		return Strict
 	case "length", "len", "contains", "startswith", "endswith", "starts_with", "ends_with", "regexp_like", "regexp_contains",
 		"year", "quarter", "month", "extract", "date_part", "datediff", "date_diff", "timestamp_diff":
