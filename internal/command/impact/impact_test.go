@@ -45,6 +45,13 @@ func TestAQueryThatNeedsValuesStandsAlone(t *testing.T) {
 	}
 }
 
+func TestAnOuterJoinByMarksStaysOne(t *testing.T) {
+	project := files("q.sql", "select r.name, sum(d.amount) from regions r, crm.deal d where r.id = d.region_id(+) group by r.name", ".tombcheck.yml", marked)
+	if text := textOf(t, queryOf(t, project, ast.Snowflake, unfiltered)); !strings.Contains(text, "d._fivetran_deleted(+)") {
+		t.Errorf("the filter has no mark:\n%s", text)
+	}
+}
+
 func TestEachDialectGetsOneQuery(t *testing.T) {
 	project := files("q.sql", "with d as (select stage, amount from crm.deal) select stage, sum(amount) from d group by stage order by 1", ".tombcheck.yml", marked)
 	for _, dialect := range append(ast.Dialects(), ast.Generic) {

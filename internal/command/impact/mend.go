@@ -85,6 +85,9 @@ func (s *statement) filterFlow(flow *facts.Flow) ([]edit, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strings.Contains(flow.Filter, "(+)") { // without the mark, it would undo the outer join
+		condition = s.inert(flow.Filter)
+	}
 	for _, pick := range s.facts.Picks {
 		if pick.Marker == flow.Marker && pick.NeedsDeletes() && !flow.Marker.Versions {
 			return s.afterPick(pick.Span, sel, flow.Entered, condition, s.inert(flow.Live))
