@@ -55,7 +55,7 @@ func (l *Language) Read(ctx context.Context, file *facts.File, code source.Text,
 		units = append(units, u)
 	}
 	if len(units) > 0 {
-		units = append(r.frameViews(), units...)
+		units = append(r.frameViews(queries), units...)
 	}
 	return units
 }

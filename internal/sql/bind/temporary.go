@@ -13,8 +13,8 @@ import (
 // temporaries are the tables that a file makes under one name, one after the other.
 type temporaries struct {
 	tables []*plan.Table
-	// schemas are those that they are made in by name, as Snowflake allows.
-	schemas []string
+	// definitions hold what follows the name in each statement that makes one, folded.
+	definitions []string
 	// created holds, for each variant of the file, the statement that makes each table.
 	created map[*unit.Variant][]creation
 }
@@ -33,22 +33,15 @@ func (c *catalog) temporariesOf(s *plan.Statement, name ast.Name) *temporaries {
 	if byName == nil {
 		return nil // as in most files, so the name need not be folded
 	}
-	all, schema := byName[fold(name.Last())], schemaOf(name)
-	if all == nil || schema == "" || slices.Contains(all.schemas, schema) || isTemporarySchema(schema) || strings.HasPrefix(name.Last(), "#") {
+	all := byName[fold(name.Last())]
+	if all == nil || len(name.Parts) < 2 {
 		return all
 	}
-	return nil
-}
-
-func schemaOf(name ast.Name) string {
-	if len(name.Parts) < 2 {
-		return ""
+	qualified := fold(name.Parts[len(name.Parts)-2].Name + "." + name.Last())
+	if slices.ContainsFunc(all.definitions, func(text string) bool { return strings.Contains(text, qualified) }) {
+		return nil
 	}
-	return fold(name.Parts[len(name.Parts)-2].Name)
-}
-
-func isTemporarySchema(schema string) bool {
-	return slices.Contains([]string{"temp", "pg_temp", "session", "_session", "global_temp"}, schema)
+	return all
 }
 
 // addTemporary declares a table that only the statement's file can see. It takes the place
@@ -63,8 +56,8 @@ func (c *catalog) addTemporary(s *plan.Statement, name ast.Name) {
 		all = &temporaries{created: map[*unit.Variant][]creation{}}
 		c.temporary[file][fold(name.Last())] = all
 	}
-	if schema := schemaOf(name); !slices.Contains(all.schemas, schema) {
-		all.schemas = append(all.schemas, schema)
+	if name.End < s.Span.End && s.Span.End <= len(s.SQL.String) {
+		all.definitions = append(all.definitions, fold(s.SQL.String[name.End:s.Span.End]))
 	}
 	earlier := all.created[s.Variant]
 	if len(earlier) > 0 && (!earlier[len(earlier)-1].used || mayKeepEarlier(s)) {
