@@ -2,12 +2,15 @@ package intent
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/analysis/marker"
+	"github.com/tombcheck/tombcheck/internal/analysis/naming"
 	"github.com/tombcheck/tombcheck/internal/analysis/rows"
 	"github.com/tombcheck/tombcheck/internal/analysis/verdict"
 	"github.com/tombcheck/tombcheck/internal/sql/function"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
+	"github.com/tombcheck/tombcheck/lint/ast"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -112,6 +115,7 @@ func (q *query) reduce(v *rows.View, aggregates []*plan.Expr, extremes bool, isK
 		u.reduced = verdict.Values
 	}
 	u.wholeCount = u.wholeCount || !u.counted && countsAll(s.Select, aggregates)
+	u.labelled = u.labelled || !u.counted && labelsCount(v, aggregates)
 	u.counted = u.counted || len(aggregates) > 0 && !apart
 	u.aggregated = u.aggregated || len(aggregates) > 0 && !apart
 	u.summed = u.summed || slices.ContainsFunc(aggregates, isSum)
@@ -136,4 +140,18 @@ func (q *query) totals(aggregate *plan.Expr, v *rows.View) bool {
 func countsAll(sel *plan.Select, aggregates []*plan.Expr) bool {
 	return len(aggregates) == 1 && aggregates[0].Name == "count" && sel.Where == nil && len(sel.GroupBy) == 0 &&
 		!slices.ContainsFunc(sel.Ranges, func(r *plan.Range) bool { _, isTable := r.Rel.(*plan.Scan); return !isTable })
+}
+
+// labelsCount reports whether a select counts all of a table's rows, and writes the table's name beside
+// the count. That is how loads are checked.
+func labelsCount(v *rows.View, aggregates []*plan.Expr) bool {
+	s := v.Select
+	isCount := len(aggregates) == 1 && aggregates[0].Name == "count" && !aggregates[0].Distinct
+	if !isCount || len(s.GroupBy) > 0 || s.Where != nil || plan.ScanOf(s.Select) == nil {
+		return false
+	}
+	return slices.ContainsFunc(s.Items, func(item *plan.Column) bool {
+		label := item.Expr.Uncast().Constant
+		return label.Kind == ast.String && strings.EqualFold(naming.Bare(label.Text), naming.Bare(v.Entry.Read.Relation.Name))
+	})
 }

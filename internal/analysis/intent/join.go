@@ -100,13 +100,16 @@ func (q *query) keepsUnmatched(v *rows.View) bool {
 }
 
 // excuseLateralUse excuses a view whose marker a lateral subquery filters on, or makes a value from that
-// is then used. What comes of either is not followed.
+// is then used, or that a table function makes its rows from. What comes of these is not followed.
 func (q *query) excuseLateralUse(v *rows.View) {
 	if !v.Visible() {
 		return
 	}
 	s := v.Select
 	for _, r := range s.Ranges {
+		if made, ok := r.Rel.(*plan.Generated); ok && slices.ContainsFunc(made.Args, v.Touches) && len(v.Marker.Path) == 0 {
+			q.excuse(&v.Trace, verdict.TestedInValue, r.Span)
+		}
 		i := slices.IndexFunc(r.Outer, v.Touches)
 		if i < 0 {
 			continue

@@ -101,11 +101,12 @@ func (q *query) shows(u *use) bool {
 	return q.Purpose != facts.Deletes
 }
 
-// isErrand tells a lookup or a check from a report. Models and dashboards are always reports.
+// isErrand tells a lookup or a check from a report. Models and dashboards are reports, unless they are about tables.
 func (q *query) isErrand(u *use) bool {
 	fetches := len(q.Reads) == 1 && (u.sought || !u.counted)
 	isChore := q.Statement.Unit.Chore && (q.Purpose != facts.Defines || q.Target.Temporary) // a view outlasts the job
-	return isChore || q.Purpose == facts.AdHoc && (fetches || u.wholeCount) && !u.sliced && !u.reported
+	checksLoad := u.labelled && !u.sliced && len(q.Tests) == 0
+	return isChore || checksLoad || q.Purpose == facts.AdHoc && (fetches || u.wholeCount) && !u.sliced && !u.reported
 }
 
 // isBrief reports whether a program's query returns too few values to be a report.

@@ -49,6 +49,7 @@ type usage struct {
 	sliced         bool // a condition compares one of their columns with a constant
 	recent         bool // a condition asks for those that have changed since some time
 	wholeCount     bool // all of them are counted, with no condition
+	labelled       bool // their count stands beside their table's name
 	reported       bool // they are summed, or broken down by groups
 	summed         bool // they are summed
 	oneRow         bool // particular rows are asked for by their key

@@ -162,7 +162,7 @@ func (r Read) repeats() bool { return r.Kind == Versions && r.Plain }
 // outer join that is not on a known key can add rows, but it takes the project's habits
 // to tell, since the key may only be unknown.
 func (r Read) onlyLooksUp() bool {
-	return r.Use == LookedUp && !r.ToFact && !r.repeats() && (r.Link == OwnKey || r.SmallProject)
+	return r.Use == LookedUp && !r.ToFact && !r.repeats() && (r.Link == OwnKey || r.SmallProject && !r.Alike.Mostly())
 }
 
 // mayOnlyLookUp reports whether the table is joined on no known key, and nothing is counted.

@@ -58,6 +58,9 @@ var table = []Row{
 	}),
 	warn(BySameRead, "", func(r Read) bool { return r.SmallProject && r.FilteredBeside && !r.Optional }),
 	note(facts.LookedUp, "the table is only looked up, and old records still point at deleted ones", Read.onlyLooksUp),
+	note("other-marker", "the rows were filtered on another marker of the table, and no query tests this one", func(r Read) bool {
+		return r.OtherMarkerUpstream && r.All.Filter == 0 && r.Marked != SomeRows
+	}),
 
 	// A project with few queries has no habits, and so the marker's name decides.
 	warn(facts.Neglected, neglected, func(r Read) bool { return r.SmallProject && r.Neglected && r.Kind != States }),
@@ -72,9 +75,6 @@ var table = []Row{
 	note("shown", "the marker is in the output, for whoever reads it", func(r Read) bool { return r.Shown }),
 	note("other-marker", "the query filters on another marker of the table", func(r Read) bool {
 		return r.OtherMarker && !r.Alike.Mostly()
-	}),
-	note("other-marker", "the rows were filtered on another marker of the table, and no query tests this one", func(r Read) bool {
-		return r.OtherMarkerUpstream && r.All.Filter == 0 && r.Marked != SomeRows
 	}),
 	note("errand", "lookups, row counts and clean-ups often want every row", func(r Read) bool { return r.Errand && !r.repeats() }),
 	note(facts.LookedUp, "only the rows that others refer to are read", func(r Read) bool { return r.Referred && !r.repeats() && !r.ToFact }),
