@@ -142,6 +142,48 @@ var documentation = map[string][]string{
 	"fill.sql":          {"insert into agreed select is_deleted, id from accounts"},
 }
 
+// macroProject has each sort of fact that can point into a macro. Whether one does depends on
+// the markers, and so a caller can be followed again long after its macro has moved.
+var macroProject = map[string][]string{
+	"dbt_project.yml": {"name: shop\nmodels: {shop: {purged: {post-hook: '{{ purge() }}'}}}"},
+	"models/sources.yml": filled("sources: [{name: crm, tables: [{name: deal, %s}]}]",
+		"", "meta: {tombcheck: {markers: [gone]}}", "columns: [{name: gone, data_type: boolean}], meta: {tombcheck: {markers: [gone]}}",
+	),
+	"macros/live.sql":  macro("live", "not gone", "not gone{# why #}", "not gone or id = 1", "gone = 'no'", "not gone {% if"),
+	"macros/dead.sql":  macro("dead", "gone", "gone is not null"),
+	"macros/loose.sql": macro("loose", "coalesce(gone, id > 0) = odd(id)", "odd(gone)"),
+	"macros/ids.sql":   macro("ids", "select id from {{ source('crm', 'deal') }}", "select id from {{ ref('deals') }}", "select * from {{ ref('deals') }}"),
+	"macros/purge.sql": macro("purge",
+		"delete from {{ this }} where gone", "delete from {{ this }} where gone = 'yes'", "grant select on {{ this }} to all",
+		"{% if this.name == 'one' %}delete from {{ this }} where gone{% else %}delete from {{ this }} where gone{% endif %}",
+	),
+	"macros/copy.sql":  macro("copy", "insert into audit.copies select id from {{ this }} where not gone", "insert into audit.copies select id from {{ this }} where not gone{##}"),
+	"macros/fails.sql": macro("fails", "{{ 1 + [] }}", "{{ run_query('select 1') }}", "true"),
+	"macros/pair.sql": {
+		"{% macro key() %}id{% endmacro %}{% macro flag() %}gone{% endmacro %}", "{% macro flag() %}gone{% endmacro %}{% macro key() %}id{% endmacro %}",
+		"{% macro key() %}id, at{% endmacro %}{% macro flag() %}gone{% endmacro %}", "{% macro key() %}id{% endmacro %}{% macro flag() %}gone",
+		"{% macro key() %}id{% endmacro %}{% macro flag() %}gone{% endmacro %}{#",
+	},
+	"models/deals.sql":      filled("select %s from {{ source('crm', 'deal') }}", "*", "id, gone", "id, false as gone"),
+	"models/live.sql":       {"select id from {{ ref('deals') }} where {{ live() }}"},
+	"models/dead.sql":       {"select count(*) from {{ ref('deals') }} where {{ dead() }}"},
+	"models/loose.sql":      {"select count(*) from {{ ref('deals') }} where {{ loose() }}"},
+	"models/ids.sql":        {"{{ ids() }}"},
+	"models/total.sql":      {"select count(*) from {{ ref('ids') }} join {{ ref('live') }} using (id)"},
+	"models/purged/one.sql": {"select * from {{ ref('deals') }}"},
+	"models/purged/two.sql": {"{{ config(materialized='incremental') }} select * from {{ ref('deals') }}"},
+	"models/copied.sql":     {"{{ config(post_hook='{{ copy() }}') }} select {{ key() }}, gone from {{ ref('deals') }}"},
+	"models/failing.sql":    {"select id from {{ ref('deals') }} where {{ fails() }}"},
+	"models/hooked.sql":     {"{{ config(pre_hook='delete from {{ this }} where {{ fails() }}') }} select id from {{ ref('deals') }}"},
+	"models/flagged.sql":    {"select {{ key() }} from {{ ref('deals') }} where not {{ flag() }}"},
+	"analyses/sizes.sql":    {"select count(*) from {{ ref('deals') }} where {{ live() }}"},
+}
+
+// macro returns a file that defines a macro, with each of some bodies.
+func macro(name string, bodies ...string) []string {
+	return filled("{%% macro "+name+"() %%}%s{%% endmacro %%}", bodies...)
+}
+
 // twoProjects has a source that takes tags from another project, a warehouse's catalog, and DDL.
 var twoProjects = map[string][]string{
 	".tombcheck.yml":         {"catalog: columns.csv"},

@@ -81,7 +81,10 @@ func TestAnUpdateEqualsARun(t *testing.T) {
 	for name, c := range map[string]struct {
 		project map[string][]string
 		steps   int
-	}{"models": {deepProject, 600}, "documentation": {documented, 400}, "two projects": {twoProjects, 100}, "cycles": {cycles, 100}} {
+	}{
+		"models": {deepProject, 600}, "documentation": {documented, 400}, "macros": {macroProject, 300},
+		"two projects": {twoProjects, 100}, "cycles": {cycles, 100},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			editAtRandom(t, c.project, c.steps)
@@ -106,6 +109,8 @@ func editAtRandom(t *testing.T, project map[string][]string, steps int) {
 		text = project[name][random.IntN(len(project[name]))]
 		if strings.HasSuffix(name, ".yml") {
 			text = strings.Repeat("# a comment\n", random.IntN(3)) + text
+		} else if strings.HasPrefix(name, "macros/") {
+			text = strings.Repeat("{# a comment #}\n", random.IntN(3)) + text
 		}
 		return name, text
 	}
@@ -196,6 +201,8 @@ func TestAnUpdateFollowsOnlyWhatAnEditBearsOn(t *testing.T) {
 	fsys := shapes[0].project(30)
 	fsys["macros/one.sql"] = &fstest.MapFile{Data: []byte("{% macro one() %}1{% endmacro %}")}
 	fsys["models/caller.sql"] = &fstest.MapFile{Data: []byte("{{ config(tags=[target.type]) }} select {{ one() }} as n")}
+	fsys["macros/live.sql"] = &fstest.MapFile{Data: []byte("{% macro live() %}not _fivetran_deleted{% endmacro %}")}
+	fsys["models/filtered.sql"] = &fstest.MapFile{Data: []byte("select id from {{ source('crm', 'lead') }} where {{ live() }}")}
 	fsys["models/docs.yml"] = &fstest.MapFile{Data: []byte("models: [{name: int_8, columns: [{name: id}]}, {name: int_9, columns: [{name: id}]}]")}
 	fsys["models/lister.sql"] = &fstest.MapFile{Data: []byte("{% for n in graph.nodes.values() if n.name == 'fct_7' %}select {{ n.columns | length }}{% endfor %}")}
 	fsys["models/aliases.sql"] = &fstest.MapFile{Data: []byte("select 1 as {{ graph.nodes['model.generated.caller'].alias }}")}
@@ -206,7 +213,11 @@ func TestAnUpdateFollowsOnlyWhatAnEditBearsOn(t *testing.T) {
 		want            []string
 	}{
 		{"models/int_9.sql", "", "\n", []string{"int_9", "fct_9", "asked"}},
-		{"macros/one.sql", "", "\n", []string{"caller"}},
+		{"macros/one.sql", "", "\n", nil},
+		{"macros/one.sql", "1", "1{# a comment #}", nil},
+		{"macros/one.sql", "", "{% macro other() %}2{% endmacro %}", nil},
+		{"macros/one.sql", "1", "3", []string{"caller"}},
+		{"macros/live.sql", "", "\n", []string{"filtered"}}, // its test is in the macro
 		{"asked.sql", "", "\n", []string{"asked"}},
 		{"models/docs.yml", "", "# a comment\n", nil},
 		{"models/docs.yml", "int_8,", "int_8, description: eight,", nil},

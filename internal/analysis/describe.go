@@ -82,7 +82,7 @@ func (a *Analysis) describe(s *plan.Statement) *facts.Query {
 		Endpoint: true, OpenEnded: s.Unit.OpenEnded, OffersColumns: s.Unit.OffersColumns, Partial: len(s.Gaps)+len(s.Unit.Gaps) > 0,
 		DeleteStep: s.MayDeleteUnseen() || slices.ContainsFunc(slices.Concat(s.PreHooks, s.PostHooks), (*plan.Statement).RemovesRows),
 	}
-	text, span := s.SQL, s.Span // and not the statement, which holds the whole plan
+	text, span := *s.SQL, s.Span // and not the statement, which holds the whole plan
 	q.SQL = func() facts.SQL { return text.Slice(span.Start, span.End).Rendered() }
 	if s.Spent != nil {
 		q.Spent = s.Spent.Reason

@@ -124,7 +124,7 @@ func (v view) judgePlace(test *facts.Test, cond *plan.Expr, pointed bool) {
 	}
 	if clause != facts.Conditional && clause != facts.Hook && test.Passes.Has(rows.Gone) && test.Arrives.Has(rows.Gone) {
 		if leak := v.leak(cond); leak != nil {
-			test.Leak = v.Select.Statement.SQL.Written(leak.Span)
+			test.Leak = v.Select.Statement.Written(leak.Span)
 		}
 	}
 }
@@ -147,8 +147,8 @@ func (v view) newTest(cond, atom *plan.Expr, clause facts.Clause) *facts.Test {
 
 // locate gives a test the place of one of its parts.
 func (v view) locate(test *facts.Test, atom *plan.Expr) {
-	sql := v.Select.Statement.SQL
-	test.Location, test.Site, test.Span = sql.Written(atom.Span), sql.Site(atom.Span), v.Select.Statement.Within(atom.Span)
+	s := v.Select.Statement
+	test.Location, test.Site, test.Span = s.Written(atom.Span), s.SQL.Site(atom.Span), s.Within(atom.Span)
 }
 
 // pointAt points a test at its faulty part, and says what to write there.

@@ -20,7 +20,7 @@ func (q *query) noteLooseFilter(v *rows.View, filter *plan.Expr) {
 		isWidened := cond.Op == plan.Or && slices.ContainsFunc(cond.Args, v.IsLiveTest) &&
 			slices.ContainsFunc(cond.Args, func(branch *plan.Expr) bool { return choosesByOtherColumn(v, branch) })
 		if isInverted || isWidened {
-			change(&v.Trace).looseFilter = q.Statement.SQL.Written(cond.Span)
+			change(&v.Trace).looseFilter = q.Statement.Written(cond.Span)
 		}
 	}
 }

@@ -155,7 +155,7 @@ func (q *query) Output(v *rows.View, out *rows.Trace, items []*plan.Column) bool
 		change(out).named = true
 	}
 	if v.HoldsGone() && v.Visible() && !out.Visible() {
-		change(out).lostAt = q.Statement.SQL.Written(v.Select.ListStart())
+		change(out).lostAt = q.Statement.Written(v.Select.ListStart())
 	}
 	// A lookup in a table that was filtered upstream leaves nothing to say.
 	return len(out.Carriers) > 0 || out.HoldsGone() || roleOf(out) != facts.Lookup || useOf(out).filtered

@@ -105,7 +105,7 @@ func (q *query) addSlip(r *Reading, s slip) {
 	if s.cond == nil {
 		return
 	}
-	r.read.Slip, r.slipAt = s.kind, q.Statement.SQL.Written(s.cond.Span)
+	r.read.Slip, r.slipAt = s.kind, q.Statement.Written(s.cond.Span)
 	if s.kind != verdict.WrongAlias {
 		return
 	}

@@ -135,15 +135,9 @@ func (l *linker) addNode(n *node, o outcome) {
 	if o.table.Kind == unit.Opaque || o.table.Kind == unit.Seed || n.kind == analysisResource && n.pkg.installed {
 		return
 	}
-	u := &unit.Unit{
-		Kind: unit.Model, Name: n.title(), Location: o.at, Dialect: l.w.opts.Dialect,
-		Output: o.table, Variants: o.variants, Gaps: o.gaps, Installed: n.pkg.installed,
-	}
+	u := l.withOutcome(unit.Unit{Kind: unit.Model, Name: n.title(), Dialect: l.w.opts.Dialect, Output: o.table, Installed: n.pkg.installed}, o)
 	if n.kind == analysisResource {
 		u.Kind, u.Output = unit.Script, nil
-	}
-	for i := range u.Variants {
-		u.Variants[i].Refs = l.refs
 	}
 	if n.kind == modelResource {
 		u.Reload = func(ctx context.Context, tree *source.Tree) *unit.Unit { return l.reload(ctx, tree, n, *u) }
@@ -163,11 +157,16 @@ func (l *linker) reload(ctx context.Context, tree *source.Tree, n *node, u unit.
 	return l.withOutcome(u, o)
 }
 
-// withOutcome returns a unit with another rendering of its node.
+// withOutcome returns a unit with a rendering of its node. It has its own lists of texts, which
+// [keepUnit] changes and the cache must not see.
 func (l *linker) withOutcome(u unit.Unit, o outcome) *unit.Unit {
 	u.Location, u.Variants, u.Gaps = o.at, slices.Clone(o.variants), o.gaps
 	for i := range u.Variants {
-		u.Variants[i].Refs = l.refs
+		v := &u.Variants[i]
+		v.Refs, v.PreHooks, v.PostHooks = l.refs, slices.Clone(v.PreHooks), slices.Clone(v.PostHooks)
+	}
+	if l.w.cache != nil {
+		u.Cited = &unit.Cited{}
 	}
 	return &u
 }

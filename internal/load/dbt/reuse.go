@@ -87,7 +87,6 @@ func (w *workspace) renderAll(ctx context.Context) []outcome {
 	now, outcomes := &projectVersion{w, make(map[nodeKey]*rendered, len(results))}, make([]outcome, len(results))
 	for i, r := range results {
 		now.nodes[r.node.key()], outcomes[i] = r, r.outcome
-		outcomes[i].variants = slices.Clone(r.variants) // linking fills in their Refs
 	}
 	if w.cache.projects == nil {
 		w.cache.projects = map[string]*projectVersion{}

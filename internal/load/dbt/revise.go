@@ -11,7 +11,6 @@ import (
 	"github.com/tombcheck/tombcheck/internal/engine/parallel"
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load/unit"
-	"github.com/tombcheck/tombcheck/internal/template/jinja"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -43,7 +42,7 @@ func (r *reviser) revise(ctx context.Context, tree *source.Tree, edits []source.
 		_, onCycle := r.cycles[n]
 		sameCycles = sameCycles && !onCycle && slices.Equal(r.outcomes[i].alwaysUsed, o.alwaysUsed)
 		r.version.nodes[n.key()], r.outcomes[i] = results[k], o
-		if old := r.units[n]; old != nil {
+		if old := r.units[n]; old != nil && !keepUnit(old, o, edits) {
 			r.units[n] = r.withOutcome(*old, o)
 			revision.Units[old] = r.units[n]
 		}
@@ -114,38 +113,6 @@ func (r *reviser) accept(ctx context.Context, tree *source.Tree, edits []source.
 	}
 	r.applyProperties(documentation, stale, revision)
 	return stale, true
-}
-
-// rereadMacros returns the macros of the packages in which some were edited, and adds the names
-// of those that differ to changed.
-func (r *reviser) rereadMacros(ctx context.Context, tree *source.Tree, edits []source.Edit, changed map[string]bool) (macros map[*pkg]map[string]*jinja.Macro, ok bool) {
-	macros = map[*pkg]map[string]*jinja.Macro{}
-	isIn := func(dirs []string) bool {
-		return slices.ContainsFunc(edits, func(e source.Edit) bool { return extension(e.After.Path) == ".sql" && withinAny(e.After.Path, dirs) })
-	}
-	for _, p := range r.w.packages {
-		if isIn(p.snapshotDirs) { // a file there says which nodes there are
-			return nil, false
-		}
-		if isIn(p.allMacroDirs()) {
-			var gaps []facts.Gap
-			if macros[p], gaps = r.w.readMacros(ctx, tree, p); !slices.Equal(gaps, p.macroGaps) || ctx.Err() != nil {
-				return nil, false
-			}
-			addChangedMacros(changed, p.macros, macros[p])
-		}
-	}
-	return macros, true
-}
-
-// parseWith parses a node as if some packages had other macros.
-func (w *workspace) parseWith(macros map[*pkg]map[string]*jinja.Macro, tree *source.Tree, n *node) parsed {
-	for p, edited := range macros {
-		was := p.macros
-		p.macros = edited
-		defer func() { p.macros = was }()
-	}
-	return w.parse(tree, n)
 }
 
 // sharesAny reports whether any node's outcome can depend on one of some names.

@@ -76,6 +76,8 @@ type Unit struct {
 	// Reload, if set, renders the unit again from another version of its file, with
 	// the rest of the project as it was. It returns nil if the unit is now disabled.
 	Reload func(context.Context, *source.Tree) *Unit
+	// Cited is set if the unit can outlast an edit of a macro that it calls.
+	Cited *Cited
 	// OpenEnded says that code elsewhere may append to the SQL, which then cannot
 	// prove that a filter is missing.
 	OpenEnded bool

@@ -36,7 +36,7 @@ func nameOf(name ast.Name) tableName {
 
 // nameIn returns a statement's name for a table, with the parts that it leaves to USE.
 func nameIn(s *plan.Statement, name ast.Name) tableName {
-	n := nameOf(withSettings(s.SQL, name))
+	n := nameOf(withSettings(*s.SQL, name))
 	if len(name.Parts) == 1 {
 		n.schema = s.Place.Schema
 	}

@@ -37,7 +37,7 @@ func Condition(sql string) (*plan.Expr, error) {
 	if err != nil || where == nil || len(stmts) != 1 {
 		return nil, errors.Join(err, errors.New("write one SQL condition, such as status <> 'DELETED'"))
 	}
-	l := &lowering{evidence: &evidence{}, stmt: &plan.Statement{Unit: &unit.Unit{}, SQL: source.Text{String: prefix + sql}}}
+	l := &lowering{evidence: &evidence{}, stmt: &plan.Statement{Unit: &unit.Unit{}, SQL: &source.Text{String: prefix + sql}}}
 	cond := l.condition(where, &scope{sel: &plan.Select{Ranges: []*plan.Range{{Rel: opaque(nil)}}}})
 	shifted := map[*plan.Expr]bool{}
 	cond.Walk(func(e *plan.Expr) bool {

@@ -30,7 +30,7 @@ type Variant struct {
 
 // A Script is SQL text and its statements.
 type Script struct {
-	SQL   source.Text
+	SQL   *source.Text // in its unit
 	Stmts []ast.Stmt
 	// Again parses the text once more, for those who would rather not keep the statements.
 	Again func() []ast.Stmt
@@ -86,7 +86,7 @@ func unserved(parser ast.Parser, u *unit.Unit) error {
 func (p Parsers) unit(u *unit.Unit) Unit {
 	p.native.Worksheet, p.native.Borrowed = u.Kind == unit.Script, u.BorrowedDialect
 	trees := map[string][]ast.Stmt{} // variants often differ in configuration alone
-	script := func(sql source.Text) Script {
+	script := func(sql *source.Text) Script {
 		again := func() []ast.Stmt { return p.parseSafely(sql.String, u.Dialect) }
 		if _, done := trees[sql.String]; !done {
 			trees[sql.String] = p.Known.Get(input{sql.String, p.names, u.Dialect, p.native.Worksheet, p.native.Borrowed}, again)
@@ -94,14 +94,14 @@ func (p Parsers) unit(u *unit.Unit) Unit {
 		return Script{sql, trees[sql.String], again}
 	}
 	parsed := Unit{u, make([]Variant, len(u.Variants))}
-	for i, v := range u.Variants {
-		variant := &parsed.Parsed[i]
-		variant.Main = script(v.SQL)
-		for _, hook := range v.PreHooks {
-			variant.PreHooks = append(variant.PreHooks, script(hook))
+	for i := range u.Variants {
+		v, variant := &u.Variants[i], &parsed.Parsed[i]
+		variant.Main = script(&v.SQL)
+		for k := range v.PreHooks {
+			variant.PreHooks = append(variant.PreHooks, script(&v.PreHooks[k]))
 		}
-		for _, hook := range v.PostHooks {
-			variant.PostHooks = append(variant.PostHooks, script(hook))
+		for k := range v.PostHooks {
+			variant.PostHooks = append(variant.PostHooks, script(&v.PostHooks[k]))
 		}
 	}
 	return parsed

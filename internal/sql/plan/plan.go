@@ -112,7 +112,7 @@ type Statement struct {
 	Verb    Verb
 	Unit    *unit.Unit
 	Variant *unit.Variant
-	SQL     source.Text // the variant's SQL, or the hook's
+	SQL     *source.Text // the variant's SQL, or the hook's
 	Span    ast.Span
 	// Place is what an earlier USE has chosen.
 	Place Place
@@ -154,6 +154,16 @@ type Spent struct {
 
 // Text returns a span of the statement's SQL.
 func (s *Statement) Text(span ast.Span) string { return s.SQL.String[span.Start:span.End] }
+
+// Written returns the place where a span was typed, which can be in a macro. Facts must take such
+// places from here: the unit is kept when a macro moves, unless it has cited that file.
+func (s *Statement) Written(span ast.Span) facts.Location {
+	at := s.SQL.Written(span)
+	if at.File != s.Unit.Location.File {
+		s.Unit.Cited.Add(at.File)
+	}
+	return at
+}
 
 // Within returns a span as it is counted from the start of the statement.
 func (s *Statement) Within(span ast.Span) ast.Span {
