@@ -51,7 +51,7 @@ func (w *workspace) readMacros(ctx context.Context, tree *source.Tree, p *pkg) (
 	}
 	macros = map[string]*jinja.Macro{}
 	for _, r := range parallel.Map(ctx, p.members(p.allMacroDirs(), ".sql"), func(m member) (r result) {
-		r.macros, r.gaps = w.scan(tree, m.path, jinja.Options{Package: p.name, Foreign: p.installed}, "macro")
+		r.macros, r.gaps = w.scan(tree, m.path, p.jinjaOptions(), "macro")
 		return r
 	}) {
 		for _, macro := range r.macros {
@@ -62,6 +62,10 @@ func (w *workspace) readMacros(ctx context.Context, tree *source.Tree, p *pkg) (
 		gaps = append(gaps, r.gaps...)
 	}
 	return macros, gaps
+}
+
+func (p *pkg) jinjaOptions() jinja.Options {
+	return jinja.Options{Package: p.name, Foreign: p.installed}
 }
 
 func (p *pkg) allMacroDirs() []string {

@@ -75,7 +75,7 @@ func (r *reviser) accept(ctx context.Context, tree *source.Tree, edits []source.
 		edited[e.After.Path] = e.After
 	}
 	changed := map[string]bool{}
-	macros, ok := r.rereadMacros(ctx, tree, edits, changed)
+	defined, ok := r.rereadMacros(ctx, tree, edits, changed)
 	if !ok {
 		return nil, false
 	}
@@ -89,7 +89,7 @@ func (r *reviser) accept(ctx context.Context, tree *source.Tree, edits []source.
 		if file != nil && aliasIn(file.Text) != n.alias {
 			return nil, false
 		}
-		if (file != nil || len(macros) > 0) && !w.sameInGraph(n, func() parsed { return w.parseWith(macros, tree, n) }) {
+		if (file != nil || len(defined.macros) > 0) && !w.sameInGraph(n, func() parsed { return w.parseWith(defined.macros, tree, n) }) {
 			return nil, false
 		}
 		if file != nil || documentation.needsRendering(n) || len(changed) > 0 && r.version.nodes[n.key()].usesAny(changed) {
@@ -105,14 +105,23 @@ func (r *reviser) accept(ctx context.Context, tree *source.Tree, edits []source.
 	for _, e := range edits {
 		w.cache.yaml.Forget(e.Before)
 	}
-	for p, all := range macros {
-		p.macros = all
-	}
+	r.applyMacros(defined, edits, revision)
 	for _, i := range stale {
 		r.version.nodes[w.nodes[i].key()].file = nil
 	}
 	r.applyProperties(documentation, stale, revision)
 	return stale, true
+}
+
+// hasOtherGap reports whether the set has a gap in a file, beside those from parsing it.
+func (r *reviser) hasOtherGap(name string, fromParsing []facts.Gap) bool {
+	return slices.ContainsFunc(r.set.Gaps, func(gap facts.Gap) bool {
+		return gap.Location.Path() == name && !slices.Contains(fromParsing, gap)
+	})
+}
+
+func (r *reviser) replaceGaps(name string, gaps []facts.Gap, revision unit.Revision) {
+	r.set.Gaps, revision.Gaps[name] = unit.WithGaps(r.set.Gaps, name, gaps), gaps
 }
 
 // sharesAny reports whether any node's outcome can depend on one of some names.

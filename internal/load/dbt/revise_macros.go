@@ -14,26 +14,50 @@ import (
 // This file takes the edits of macros. Many leave a caller's SQL as it was: they move the
 // macro, or change a comment, another macro or a branch that this caller does not take.
 
-// rereadMacros returns the macros of the packages in which some were edited, and adds the names
+// editedMacros is what the packages with an edited macro now define, and the faults in that.
+type editedMacros struct {
+	macros map[*pkg]map[string]*jinja.Macro
+	gaps   map[*pkg][]facts.Gap
+}
+
+// rereadMacros reads the macros of the packages in which some were edited, and adds the names
 // of those that differ to changed.
-func (r *reviser) rereadMacros(ctx context.Context, tree *source.Tree, edits []source.Edit, changed map[string]bool) (macros map[*pkg]map[string]*jinja.Macro, ok bool) {
-	macros = map[*pkg]map[string]*jinja.Macro{}
-	isIn := func(dirs []string) bool {
-		return slices.ContainsFunc(edits, func(e source.Edit) bool { return extension(e.After.Path) == ".sql" && withinAny(e.After.Path, dirs) })
-	}
+func (r *reviser) rereadMacros(ctx context.Context, tree *source.Tree, edits []source.Edit, changed map[string]bool) (e editedMacros, ok bool) {
+	e = editedMacros{map[*pkg]map[string]*jinja.Macro{}, map[*pkg][]facts.Gap{}}
 	for _, p := range r.w.packages {
-		if isIn(p.snapshotDirs) { // a file there says which nodes there are
-			return nil, false
+		inMacros := editsIn(edits, p.allMacroDirs())
+		// A file of snapshots says which nodes there are.
+		if len(editsIn(edits, p.snapshotDirs)) > 0 ||
+			slices.ContainsFunc(inMacros, func(edit source.Edit) bool { return r.hasOtherGap(edit.After.Path, p.macroGaps) }) {
+			return e, false
 		}
-		if isIn(p.allMacroDirs()) {
-			var gaps []facts.Gap
-			if macros[p], gaps = r.w.readMacros(ctx, tree, p); !slices.Equal(gaps, p.macroGaps) || ctx.Err() != nil {
-				return nil, false
-			}
-			addChangedMacros(changed, p.macros, macros[p])
+		if len(inMacros) > 0 {
+			e.macros[p], e.gaps[p] = r.w.readMacros(ctx, tree, p)
+			addChangedMacros(changed, p.macros, e.macros[p])
 		}
 	}
-	return macros, true
+	return e, ctx.Err() == nil
+}
+
+// editsIn returns the edits of the SQL files in some folders.
+func editsIn(edits []source.Edit, dirs []string) []source.Edit {
+	return slices.DeleteFunc(slices.Clone(edits), func(e source.Edit) bool {
+		return extension(e.After.Path) != ".sql" || !withinAny(e.After.Path, dirs)
+	})
+}
+
+// applyMacros moves the workspace to the edited macros. One that is being typed often has a fault.
+func (r *reviser) applyMacros(e editedMacros, edits []source.Edit, revision unit.Revision) {
+	for p, macros := range e.macros {
+		p.macros, p.macroGaps = macros, e.gaps[p]
+		for _, edit := range editsIn(edits, p.allMacroDirs()) {
+			r.w.cache.blocks.Forget(scanning{edit.Before, p.jinjaOptions(), "macro"}) // no sweep may come for hours
+			if !p.installed {
+				own := slices.DeleteFunc(slices.Clone(p.macroGaps), func(gap facts.Gap) bool { return gap.Location.File != edit.After })
+				r.replaceGaps(edit.After.Path, own, revision)
+			}
+		}
+	}
 }
 
 // parseWith parses a node as if some packages had other macros.

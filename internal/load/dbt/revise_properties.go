@@ -43,7 +43,7 @@ func (r *reviser) rereadProperties(ctx context.Context, tree *source.Tree, edite
 				continue
 			}
 			now := propertyFile{was.member, w.parseProperties(tree, was.path)}
-			if r.hasGapInEntries(was) || definesSnapshots(was.doc) || definesSnapshots(now.doc) ||
+			if r.hasOtherGap(was.path, was.gaps) || definesSnapshots(was.doc) || definesSnapshots(now.doc) ||
 				!e.moveExposures(was.doc, now.doc) || !e.rereadSources(ctx, w, p, was, now, changed) {
 				return e, false
 			}
@@ -57,13 +57,6 @@ func (r *reviser) rereadProperties(ctx context.Context, tree *source.Tree, edite
 		}
 	}
 	return e, ctx.Err() == nil
-}
-
-// hasGapInEntries reports whether the set has a gap in a file, other than that it cannot be parsed.
-func (r *reviser) hasGapInEntries(file propertyFile) bool {
-	return slices.ContainsFunc(r.set.Gaps, func(gap facts.Gap) bool {
-		return gap.Location.Path() == file.path && !slices.Contains(file.gaps, gap)
-	})
 }
 
 // definesSnapshots reports whether a property file says which nodes there are.
@@ -169,8 +162,7 @@ func (r *reviser) applyProperties(e editedProperties, stale []int, revision unit
 				w.forget(was.path)
 			}
 			if !p.installed && !slices.Equal(was.gaps, files[i].gaps) {
-				r.set.Gaps = unit.WithGaps(r.set.Gaps, was.path, files[i].gaps)
-				revision.Gaps[was.path] = files[i].gaps
+				r.replaceGaps(was.path, files[i].gaps, revision)
 			}
 		}
 		p.properties = files
