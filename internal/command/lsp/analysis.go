@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tombcheck/tombcheck/internal/command/deletemap"
 	"github.com/tombcheck/tombcheck/internal/engine/fault"
@@ -26,6 +27,7 @@ type analysis struct {
 	errDir string
 
 	result    *lint.Result
+	notices   []string
 	files     map[string]fileReport // by name
 	models    map[string]bool       // the names of those in SQL
 	reads     *readLog
@@ -34,6 +36,8 @@ type analysis struct {
 	// inUse is held by those who read the result's facts, which an update changes.
 	inUse  sync.RWMutex
 	usedUp bool
+	// released is set once it has given up its result: see release.go.
+	released atomic.Bool
 }
 
 // analyseChanges keeps the analyses up to date until ctx ends.
@@ -67,11 +71,12 @@ func (r *round) analyse(ctx context.Context, opts Options) []*analysis {
 	paths := r.paths()
 	var valid []*analysis
 	for _, a := range r.analyses {
-		if r.affects(a) {
-			a = r.update(ctx, a)
-		}
-		if a != nil {
+		if !r.affects(a) {
 			valid = append(valid, a)
+		} else if next := r.update(ctx, a); next != nil {
+			valid = append(valid, next)
+		} else if ctx.Err() == nil && a.isLarge() {
+			a.release()
 		}
 	}
 	if len(valid) == len(r.analyses) && slices.Equal(paths, r.analysed) {
@@ -171,7 +176,7 @@ func (a *analysis) take(result *lint.Result, err error) {
 	if a.result, a.err = result, err; err != nil {
 		return
 	}
-	a.files, a.models = a.byFile(result), map[string]bool{}
+	a.notices, a.files, a.models = result.Notices, a.byFile(result), map[string]bool{}
 	for _, r := range result.Project.Relations {
 		if name := r.Location.Path(); r.Kind == facts.Model && strings.HasSuffix(name, ".sql") {
 			a.models[name] = true

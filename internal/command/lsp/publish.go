@@ -157,7 +157,7 @@ func (p *publisher) tell(ctx context.Context, now *snapshot) {
 			}
 			continue
 		}
-		for _, notice := range a.result.Notices {
+		for _, notice := range a.notices {
 			if message := escape.Line(fmt.Sprintf("in %s: %s", a.Dir, notice)); isNew(message) {
 				p.log(ctx, protocol.MessageTypeInfo, message)
 			}

@@ -85,14 +85,19 @@ func (s *session) edit(doc *document) {
 	s.update(func(next *snapshot) {
 		a, last := next.owner(doc.path), next.documents[doc.path]
 		next.documents[doc.path] = doc
-		if a != nil && last != nil && a.models[a.name(doc.path)] && last.marked == doc.marked && onlyRewordsComment(last.text, doc.text) {
+		isModel := a != nil && a.models[a.name(doc.path)]
+		if isModel && last != nil && last.marked == doc.marked && onlyRewordsComment(last.text, doc.text) {
 			doc.reworded = last.original()
 			return
 		}
 		s.schedule(next, doc.path)
 		// A first analysis goes on, since nothing can be shown until it ends.
-		if a != nil && a.dependsOn(doc.path) {
-			s.due = time.Now().Add(s.pause)
+		if a == nil || !a.dependsOn(doc.path) {
+			return
+		}
+		s.due = time.Now().Add(s.pause)
+		// So does one that a model needs before it can be rechecked.
+		if !isModel || !a.released.Load() {
 			s.cancel()
 		}
 	})

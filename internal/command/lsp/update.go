@@ -11,7 +11,7 @@ import (
 // if its project must be checked again. An update is short, and to stop it would leave nothing
 // to build on, so typing does not cancel it.
 func (r *round) update(ctx context.Context, earlier *analysis) *analysis {
-	if earlier.err != nil || r.rescans {
+	if earlier.err != nil || r.rescans || earlier.released.Load() {
 		return nil
 	}
 	changed := r.changedFor(earlier)
