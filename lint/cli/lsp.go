@@ -23,7 +23,7 @@ func (a *app) lspCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.collector.setLarge(serverHeap)
+			a.collector.serve()
 			err := lsp.Serve(cmd.Context(), a.Stdin, a.Stdout, lsp.Options{Version: a.Version, Open: c.openForEditor, Dir: a.cwd})
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				a.notice("%v", err)
