@@ -24,7 +24,7 @@ func (m *measurer) server(folders []string) error {
 		if err != nil {
 			return err
 		}
-		for _, sort := range []string{modelFiles, yamlFiles, macroFiles} {
+		for _, sort := range []string{modelFiles, yamlFiles, macroFiles, projectFile} {
 			names := draw(files[sort], cmp.Or(m.each, 12), m.seed)
 			if len(names) == 0 {
 				continue

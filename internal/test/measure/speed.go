@@ -102,12 +102,14 @@ const (
 	modelFiles = "models"
 	yamlFiles  = "YAML"
 	macroFiles = "macros"
+	// projectFile is a sort of its own, as any edit of it takes a new run.
+	projectFile = "dbt_project.yml"
 )
 
 // eachCopy calls a function with a copy of each dbt project, and its files by their sort.
 func eachCopy(projects []string, use func(folder string, files map[string][]string) error) error {
 	for _, project := range projects {
-		files := map[string][]string{}
+		files := map[string][]string{projectFile: {projectFile}}
 		err := eachFile(project, func(name string, _ []byte) error {
 			switch top, _, _ := strings.Cut(name, "/"); top + path.Ext(name) {
 			case "models.sql":

@@ -23,7 +23,7 @@ func TestSpeedFigures(t *testing.T) {
 		{"speed", nil, `\t[\d.]+ s\t[1-9]\d* MB\nmedian project: [\d.]+ s; slowest: [\d.]+ s\n$`},
 		{"speed", []string{"-against", os.Args[0]}, `MB\t[\d.]+ times the other, which takes [1-9]\d* MB\n`},
 		{"hook", nil, `^models/a.sql\t[\d.]+ checks\t[1-9]\d* MB\n$`},
-		{"server", nil, `^models\t1 files\t[\d.]+ checks at the median\t[\d.]+ on average\t[1-9]\d* MB\n$`},
+		{"server", nil, `^models\t1 files\t[\d.]+ checks at the median\t[\d.]+ on average\t[1-9]\d* MB\ndbt_project.yml\t1 files\t.* MB\n$`},
 	} {
 		if got := measure(t, c.figure, append(c.flags, folder)...); !regexp.MustCompile(c.want).MatchString(got) {
 			t.Errorf("%s printed %q", c.figure, got)
