@@ -238,6 +238,54 @@ func TestAnUpdateFollowsOnlyWhatAnEditBearsOn(t *testing.T) {
 	}
 }
 
+func TestAMacroCanBreakAndMendInUpdates(t *testing.T) {
+	const name = "macros/one.sql"
+	texts := macro("one", "1 {% if", "1 {{ + }}", "1 {#", "1")
+	e := startEditing(t, fstest.MapFS{
+		"dbt_project.yml":   {Data: []byte("name: shop")},
+		name:                {Data: []byte(texts[len(texts)-1])},
+		"models/caller.sql": {Data: []byte("select {{ one() }} as n")},
+		"models/other.sql":  {Data: []byte("select 2 as n")},
+	})
+	for _, text := range texts {
+		e.edit(map[string]string{name: text}, false)
+		e.mustEqual(e.run(e.fsys, lint.Options{Rules: rules.All()}), text)
+	}
+	if e.updates != len(texts) {
+		t.Errorf("%d of the edits were updates, want all %d", e.updates, len(texts))
+	}
+}
+
+func TestAnEditOfASnapshotTakesARun(t *testing.T) {
+	const name = "snapshots/deals.sql"
+	texts := filled("{%% snapshot %s %%}select 1 as id{%% endsnapshot %%}", "deals", "leads")
+	e := startEditing(t, fstest.MapFS{"dbt_project.yml": {Data: []byte("name: shop")}, name: {Data: []byte(texts[0])}})
+	if e.edit(map[string]string{name: texts[1]}, false); e.updates > 0 {
+		t.Error("it was updated")
+	}
+}
+
+// A caller that was kept must have the macro's new place for the facts that it gains later.
+func TestAKeptCallerPointsAtTheMovedMacro(t *testing.T) {
+	const name = "macros/live.sql"
+	live := macro("live", "not gone")[0]
+	e := startEditing(t, fstest.MapFS{
+		"dbt_project.yml":    {Data: []byte("name: shop")},
+		name:                 {Data: []byte(live)},
+		"models/sources.yml": {Data: []byte(macroProject["models/sources.yml"][0])},
+		"models/deals.sql":   {Data: []byte("select 1 as id, false as gone")},
+		"models/caller.sql":  {Data: []byte("select id from {{ ref('deals') }} where {{ live() }}")},
+	})
+	before := slices.Clone(e.result.Project.Queries)
+	if e.edit(map[string]string{name: "\n" + live}, false); !slices.Equal(before, e.result.Project.Queries) {
+		t.Error("the caller was followed again")
+	}
+	if e.edit(map[string]string{"models/deals.sql": "select id, gone from {{ source('crm', 'deal') }}"}, false); e.updates != 2 {
+		t.Errorf("%d of the edits were updates, want both", e.updates)
+	}
+	e.mustEqual(e.run(e.fsys, lint.Options{Rules: rules.All()}), "upstream")
+}
+
 func TestAnEditOfAMacroReachesThoseWhoReadTheGraph(t *testing.T) {
 	e := startEditing(t, fstest.MapFS{
 		"dbt_project.yml":   {Data: []byte("name: shop")},

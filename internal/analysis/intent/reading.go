@@ -153,7 +153,7 @@ func sourceOf(r *facts.Relation) string {
 }
 
 // namedInMacro returns the place in a macro that names a trace's table, if the same macro
-// drops the marker. No caller could then filter on it.
+// drops the marker. No caller could then filter on it. That file is lostAt's, so the unit has cited it.
 func (q *query) namedInMacro(t *rows.Trace) facts.Location {
 	at, table := q.Statement.SQL.InMacro(t.Entry.Scan.Span), t.Entry.Read.Relation
 	if !at.IsValid() || q.Statement.Unit.Kind == unit.BI || q.Statement.Unit.InProgram || useOf(t).lostAt.File != at.File || !strings.Contains(strings.ToLower(at.Text()), naming.Bare(table.Name)) {
