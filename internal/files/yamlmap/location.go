@@ -36,6 +36,9 @@ func (in *input) offset(line, column int) int {
 		return len(text)
 	}
 	offset := in.marks[n/stride]
+	if next := n/stride + 1; next < len(in.marks) && in.marks[next]-offset == stride { // each character is a byte
+		return offset + n%stride
+	}
 	for range n % stride {
 		_, size := utf8.DecodeRuneInString(text[offset:])
 		offset += size
@@ -46,16 +49,38 @@ func (in *input) offset(line, column int) int {
 func (in *input) buildIndex() {
 	text := in.file.Text
 	in.lines, in.marks = make([]int, 1, strings.Count(text, "\n")+1), make([]int, 0, len(text)/stride+1)
-	n := 0
+	n, start := 0, 0
+	for line := range strings.Lines(text) {
+		if isPlain(line) {
+			for next := len(in.marks) * stride; next < n+len(line); next += stride {
+				in.marks = append(in.marks, start+next-n)
+			}
+			n += len(line)
+			in.lines = append(in.lines, n)
+		} else {
+			n = in.indexRunes(line, start, n)
+		}
+		start += len(line)
+	}
+}
+
+// isPlain reports whether text is ASCII, and has one line break, at its end.
+func isPlain(line string) bool {
+	return strings.HasSuffix(line, "\n") && strings.IndexByte(line, '\r') < 0 && utf8.RuneCountInString(line) == len(line)
+}
+
+// indexRunes adds text that has some bytes and n characters before it, and returns the new n.
+func (in *input) indexRunes(text string, start, n int) int {
 	for i, r := range text {
 		if n%stride == 0 {
-			in.marks = append(in.marks, i)
+			in.marks = append(in.marks, start+i)
 		}
 		n++
 		if isBreak(r) && !strings.HasPrefix(text[i:], "\r\n") {
 			in.lines = append(in.lines, n)
 		}
 	}
+	return n
 }
 
 // isBreak reports whether YAML 1.1 ends a line at r.
@@ -73,6 +98,12 @@ func (n Node) Path() string {
 	return n.in.file.Path
 }
 
+// isVerbatimAt reports whether a scalar is written at an offset just as it reads, as most names are.
+func (n Node) isVerbatimAt(offset int) bool {
+	rest := n.in.file.Text[offset:]
+	return n.raw.Style == 0 && n.raw.Anchor == "" && !strings.HasPrefix(rest, "!") && strings.HasPrefix(rest, n.raw.Value)
+}
+
 // Location returns where the node is written: a scalar without its quotes, a list
 // or map from its start to the end of its last value. That of an alias is its
 // anchor's, and that of an absent node is nowhere.
@@ -82,6 +113,9 @@ func (n Node) Location() facts.Location {
 	}
 	start := n.in.offset(n.raw.Line, n.raw.Column)
 	if n.raw.Kind == yaml.ScalarNode {
+		if n.isVerbatimAt(start) {
+			return n.in.span(start, start+len(n.raw.Value))
+		}
 		segments := n.text().Segments
 		if len(segments) == 0 {
 			return n.in.span(start, start)

@@ -82,6 +82,19 @@ func TestLocation(t *testing.T) {
 	}
 }
 
+func TestLocationOfAPlainScalar(t *testing.T) {
+	ascii, accented := "# "+strings.Repeat("e", 150)+"\n", "# "+strings.Repeat("é", 150)+"\n"
+	for _, before := range []string{"", ascii, accented, ascii + accented + ascii, accented + "#\r\n" + ascii} {
+		for value, want := range map[string]string{"one": "one", "&one one": "one", "! one": "one", "one\n  two": "one\n  two"} {
+			document := before + "a: " + value + "\n" + ascii
+			at := parse(t, document).Get("a").Location()
+			if at.Text() != want || at.Start != strings.LastIndex(document, want) {
+				t.Errorf("%q: got %q at %d, want %q", document, at.Text(), at.Start, want)
+			}
+		}
+	}
+}
+
 func TestMergedAndRepeatedKeys(t *testing.T) {
 	m := parse(t, "x: &x {a: 1, b: 1, c: 1}\ny: &y {<<: *x, b: 2, d: 2}\nm: {c: 0, <<: [*x, *y], c: 3}").Get("m")
 	got := map[string]string{}
