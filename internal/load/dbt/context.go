@@ -15,6 +15,27 @@ import (
 func (r *renderer) Lookup(from, name string) (jinja.Value, bool) {
 	r.note(name)
 	r.askedNode = r.askedNode || name == "this" || name == "model" || name == "config" || name == "builtins"
+	if m := r.meanings.find(from, name); m != nil {
+		return m.value, m.found
+	}
+	v, found := r.replacement(from, name)
+	if !found {
+		// Properties are not kept: they can change during a run, and some note that they were read.
+		if v, ok := r.property(name); ok {
+			return v, true
+		}
+		if f := r.function(name); f != nil {
+			v, found = f, true
+		} else {
+			v, found = r.namespace(name)
+		}
+	}
+	r.meanings.add(meaning{from, name, v, found})
+	return v, found
+}
+
+// replacement returns the meanings of a name that come before dbt's properties and functions.
+func (r *renderer) replacement(from, name string) (jinja.Value, bool) {
 	if (name == "ref" || name == "source") && r.w.root.macros[name] != nil {
 		return r.w.root.macros[name], true
 	}
@@ -26,16 +47,7 @@ func (r *renderer) Lookup(from, name string) (jinja.Value, bool) {
 			return v, true
 		}
 	}
-	if v, ok := r.macro(from, name); ok {
-		return v, true
-	}
-	if v, ok := r.property(name); ok {
-		return v, true
-	}
-	if f := r.function(name); f != nil {
-		return f, true
-	}
-	return r.namespace(name)
+	return r.macro(from, name)
 }
 
 // builtin returns the names whose meaning the analysis rests on, so that a

@@ -119,25 +119,36 @@ func (r *renderer) namespace(packageName string) (jinja.Value, bool) {
 	if !installed && standIns()[packageName] == nil && !slices.Contains(w.missing, packageName) && !hasSanitizer {
 		return nil, false
 	}
+	var members meanings
 	return &record{
 		keys: func() []string { return []string{packageName} },
 		lookup: func(name string) (jinja.Value, bool) {
 			r.note(name)
-			if f := w.sanitizer(packageName, name); f != nil {
-				return f, true
+			if m := members.find(packageName, name); m != nil {
+				return m.value, m.found
 			}
-			if v, ok := w.packageMacro(packageName, name); ok || installed {
-				return v, ok
-			}
-			if packageName != builtinPackage {
-				return notInstalled(packageName, name), true
-			}
-			if f := r.function(name); f != nil {
-				return f, true
-			}
-			return r.builtin(name)
+			v, found := r.packageMember(packageName, name)
+			members.add(meaning{packageName, name, v, found})
+			return v, found
 		},
 	}, true
+}
+
+// packageMember resolves a name that is qualified by a package.
+func (r *renderer) packageMember(packageName, name string) (jinja.Value, bool) {
+	if f := r.w.sanitizer(packageName, name); f != nil {
+		return f, true
+	}
+	if v, ok := r.w.packageMacro(packageName, name); ok || r.w.byName[packageName] != nil {
+		return v, ok
+	}
+	if packageName != builtinPackage {
+		return notInstalled(packageName, name), true
+	}
+	if f := r.function(name); f != nil {
+		return f, true
+	}
+	return r.builtin(name)
 }
 
 func notInstalled(packageName, name string) jinja.Func {

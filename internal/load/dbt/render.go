@@ -44,6 +44,7 @@ type renderer struct {
 	askedNode     bool // something was read that differs from one node to the next
 	inProjectFile bool // a setting in dbt_project.yml is being rendered
 	vars          map[string]jinja.Value
+	meanings      meanings
 	askedVariable bool
 	nesting       int
 	used          []*relation
