@@ -91,7 +91,6 @@ const sharedKeys = "name resource_type unique_id package_name fqn path original_
 var (
 	nodeKeys   = strings.Fields(sharedKeys + "alias version depends_on refs sources raw_code batch")
 	sourceKeys = strings.Fields(sharedKeys + "source_name identifier loader source_meta")
-	columnKeys = strings.Fields("name description data_type quote meta tags config")
 	// searchedKeys are those by which macros look for a node, one after another.
 	searchedKeys = strings.Fields("name package_name resource_type unique_id")
 )
@@ -201,33 +200,4 @@ func (w *workspace) declaredField(p *pkg, entry yamlmap.Node, rel *relation, key
 		return w.columnsOf(p, entry)
 	}
 	return unknown("a node's " + key + " is only known when dbt runs")
-}
-
-// columnsOf is remembered, because templates ask for it once for each column.
-func (w *workspace) columnsOf(p *pkg, entry yamlmap.Node) jinja.Value {
-	known, ok := w.columns.Load(entry)
-	if !ok {
-		entries := entry.Get("columns").Items()
-		columns := jinja.NewDict(len(entries))
-		for _, column := range entries {
-			columns.Set(column.Get("name").String(), w.columnRecord(p, column))
-		}
-		known, _ = w.columns.LoadOrStore(entry, jinja.Freeze(columns))
-	}
-	return known
-}
-
-func (w *workspace) columnRecord(p *pkg, column yamlmap.Node) *record {
-	config := configuration{declared: propertyLayers(column)}
-	return &record{keys: func() []string { return columnKeys }, lookup: func(key string) (jinja.Value, bool) {
-		switch key {
-		case "name", "description":
-			return column.Get(key).String(), true
-		case "config", "meta", "tags":
-			return w.configField(p, "column", config, key), true
-		case "data_type", "quote":
-			return column.Get(key).Value(), true
-		}
-		return nil, false
-	}}
 }

@@ -39,7 +39,8 @@ func fields(keys []string, value func(key string) jinja.Value) *record {
 	}}
 }
 
-// withReady returns the record with the values of some keys worked out beforehand.
+// withReady returns the record with the values of some keys worked out beforehand. Each reader
+// gets its own copy.
 func (d *record) withReady(keys []string) *record {
 	values := make([]jinja.Value, len(keys))
 	for i, key := range keys {
@@ -47,7 +48,7 @@ func (d *record) withReady(keys []string) *record {
 	}
 	return &record{keys: d.keys, noting: d.noting, lookup: func(key string) (jinja.Value, bool) {
 		if i := slices.Index(keys, key); i >= 0 {
-			return values[i], true
+			return jinja.Clone(values[i]), true
 		}
 		return d.lookup(key)
 	}}

@@ -65,6 +65,12 @@ func TestContext(t *testing.T) {
 	}
 }
 
+func TestAChangeToAColumnsMetaIsNotShared(t *testing.T) {
+	const sql = `{% set c = graph.nodes['model.shop.people'].columns.email %}{% set own = c.config.meta %}` +
+		`{% do own.update(secret=false) %}{{ own.secret }} {{ c.config.meta.secret }}`
+	check(t, sql, model(t, sql, Options{}).sql("m"), "False True")
+}
+
 func TestOptions(t *testing.T) {
 	const sql = `{{ flavour() }} {{ target.type }} {{ target.name }} {{ var('region') }} {{ adapter.quote('a') }} {{ protect('a') }}`
 	for want, opts := range map[string]Options{
