@@ -51,13 +51,14 @@ type workspace struct {
 	sourceByName map[string][]*sourceTable
 	relations    map[string]bool // the keys of Variant.Refs that are taken
 
-	properties *sync.Map // as in Project
-	templates  sync.Map  // yamlmap.Node to func() (*jinja.Template, error)
-	columns    sync.Map  // a yamlmap.Node to its columns in the graph
-	parses     sync.Map  // a *node to func() parsed
-	graph      func() jinja.Value
-	places     sync.Map // a placeKey to its address
-	json       jinja.JSONCache
+	properties  *sync.Map // as in Project
+	templates   sync.Map  // yamlmap.Node to func() (*jinja.Template, error)
+	columns     sync.Map  // a yamlmap.Node to its columns in the graph
+	certainties sync.Map  // a yamlText to its value
+	parses      sync.Map  // a *node to func() parsed
+	graph       func() jinja.Value
+	places      sync.Map // a placeKey to its address
+	json        jinja.JSONCache
 	// scratch is of *jinja.Scratch. It is a pointer because the runtime keeps a pool alive for two
 	// collections, and with it whatever the pool is a field of.
 	scratch *sync.Pool

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/files/source"
+	"github.com/tombcheck/tombcheck/internal/files/yamlmap"
 	"github.com/tombcheck/tombcheck/internal/load/unit"
 	"github.com/tombcheck/tombcheck/internal/template/jinja"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -26,7 +27,7 @@ func (r *renderer) readSeed() outcome {
 	if header == nil {
 		return o
 	}
-	types, _ := r.setting("column_types").(*jinja.Dict)
+	types, _ := r.config.merged("column_types", onceForEachText(r.scalar)).(*jinja.Dict)
 	// Unless it is told, dbt quotes a seed's columns wherever it quotes a table's name.
 	quoting := r.setting("quote_columns")
 	quoted := spells(quoting, true) || !spells(quoting, false) && r.w.quotes(r.pkg, "identifier", nil)
@@ -43,6 +44,20 @@ func (r *renderer) readSeed() outcome {
 	}
 	o.table.Columns, o.table.Complete = header, true
 	return o
+}
+
+// onceForEachText renders equal scalars once. A seed's types can be the same Jinja for each column.
+func onceForEachText(scalar scalarFunc) scalarFunc {
+	known := map[string]jinja.Value{}
+	return func(n yamlmap.Node) jinja.Value {
+		if !jinja.HasTags(n.String()) {
+			return n.Value()
+		}
+		if _, done := known[n.String()]; !done {
+			known[n.String()] = scalar(n)
+		}
+		return known[n.String()]
+	}
 }
 
 // readHeader returns the columns in a file's first row, and cuts the file off after it.

@@ -28,10 +28,29 @@ func plain(n yamlmap.Node) string {
 }
 
 // certain returns a YAML value if it is the same for every target, and otherwise nil.
+// The caller must not change it.
 func (w *workspace) certain(p *pkg, n yamlmap.Node) jinja.Value {
 	if !jinja.HasTags(n.String()) {
 		return n.Value()
 	}
+	// Hundreds of tests can be switched on by the same text.
+	key := yamlText{p, n.String(), isInProjectFile(n)}
+	v, known := w.certainties.Load(key)
+	if !known {
+		v, _ = w.certainties.LoadOrStore(key, w.agreedValue(p, n))
+	}
+	return v
+}
+
+// A yamlText is all that the value of a string in YAML depends on, outside any model's run.
+type yamlText struct {
+	pkg           *pkg
+	text          string
+	inProjectFile bool
+}
+
+// agreedValue renders a string under each outcome of its unknown conditions.
+func (w *workspace) agreedValue(p *pkg, n yamlmap.Node) jinja.Value {
 	found := jinja.Explore(context.Background(), func(run *jinja.Run) (jinja.Value, error) {
 		r := &renderer{w: w, pkg: p, run: run, parsing: true}
 		return r.value(n), nil
@@ -151,7 +170,7 @@ func fromGo(v any) jinja.Value {
 }
 
 func listOf[T any](items []T, convert func(T) jinja.Value) *jinja.List {
-	list := jinja.NewList()
+	list := &jinja.List{Items: make([]jinja.Value, 0, len(items))}
 	for _, item := range items {
 		list.Items = append(list.Items, convert(item))
 	}
