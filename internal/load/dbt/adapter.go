@@ -67,8 +67,7 @@ func (r *renderer) quote(c *jinja.Call) (jinja.Value, error) {
 	case ast.BigQuery, ast.Databricks, ast.MySQL:
 		mark = "`"
 	}
-	quoted := join(c.Text(mark), c.Text(c.ArgOr(0, "identifier", "")), c.Text(mark))
-	return &quoted, nil
+	return new(c.Text(mark, c.ArgOr(0, "identifier", ""), mark)), nil
 }
 
 func (r *renderer) apiAttr(name string) (jinja.Value, bool) {

@@ -243,10 +243,11 @@ func mayConfigureUnlessExecuting(t *jinja.Template) bool {
 func (r *renderer) optional() bool {
 	enabled := r.config.last("enabled")
 	return r.w.installable && r.pkg == r.w.root && r.askedVariable &&
-		enabled.yaml.Value() != false && !literallyDisabled.MatchString(enabled.call.Text())
+		enabled.yaml.Value() != false && !literallyDisabled.MatchString(strings.ToLower(enabled.call.Text()))
 }
 
-var literallyDisabled = regexp.MustCompile(`(?i)enabled['"]?\s*[=:]\s*false\s*[,)}]`)
+// literallyDisabled is for text in lower case, in which its first word is quick to find.
+var literallyDisabled = regexp.MustCompile(`enabled['"]?\s*[=:]\s*false\s*[,)}]`)
 
 func sameRendering(a, b rendering) bool {
 	return a.disabled == b.disabled && a.Incremental == b.Incremental && a.SQL.String == b.SQL.String &&
@@ -256,6 +257,9 @@ func sameRendering(a, b rendering) bool {
 
 // sameEffect ignores grants and the like, which often depend on the target.
 func sameEffect(a, b []source.Text) bool {
+	if slices.EqualFunc(a, b, func(x, y source.Text) bool { return x.String == y.String }) {
+		return true
+	}
 	effects := func(hooks []source.Text) (sql []string) {
 		for _, hook := range hooks {
 			if !onlyAdministers(hook) {

@@ -72,10 +72,10 @@ func (c *Call) Invoke(fn Value, args ...Value) (Value, error) {
 	return c.run.try(func() Value { return c.run.invoke(fn, &Call{Args: args, run: c.run}) })
 }
 
-// Text returns a value as {{ v }} would print it at the place of the call.
-func (c *Call) Text(v Value) source.Text {
+// Text returns values as {{ a }}{{ b }} would print them at the place of the call.
+func (c *Call) Text(values ...Value) source.Text {
 	var text source.Text
-	if _, err := c.run.try(func() Value { text = c.run.capture(func() { c.run.print(v) }); return nil }); err != nil {
+	if _, err := c.run.try(func() Value { text = c.run.capture(func() { c.run.printAll(values) }); return nil }); err != nil {
 		return source.Hole(c.Site(), asError(err).Reason)
 	}
 	return text

@@ -159,7 +159,9 @@ func (d *Dict) read(method string, c *Call) Value {
 		if v, ok := d.Get(key); ok {
 			return v
 		}
-		r.knownAnswer(d.has(key))
+		if d.has(key) == maybe {
+			return r.derive(method, d, c.operands()) // as giving up would: a panic is too slow for a loop
+		}
 		return c.ArgOr(1, "default", nil)
 	}
 	if d.frozen != nil && method != "copy" {

@@ -7,11 +7,28 @@ import (
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// A branch is one outcome of an unknown condition at one place.
+// A fork is an unknown condition at one place.
+type fork struct {
+	site   facts.Location // in the rendered template
+	offset int            // of the tag in its own document
+	id     string         // of the condition, without negation
+}
+
+// forks holds one copy of each fork that an exploration has met, so that branches are small keys.
+type forks map[fork]*fork
+
+func (known forks) intern(f fork) *fork {
+	first := known[f]
+	if first == nil {
+		first = new(f)
+		known[f] = first
+	}
+	return first
+}
+
+// A branch is one outcome of a fork.
 type branch struct {
-	site    facts.Location // in the rendered template
-	offset  int            // of the tag in its own document
-	id      string         // of the condition, without negation
+	*fork
 	outcome bool
 }
 
@@ -29,6 +46,7 @@ type step struct {
 // choices are the decisions of one run.
 type choices struct {
 	world   *world // nil if the run is not part of an exploration
+	forks   forks
 	decided map[string]bool
 	// pinned holds the unknown values that were decided to equal some constant.
 	pinned map[string]bool
@@ -58,7 +76,10 @@ func (r *Run) decide(u Unknown) bool {
 	r.spend(50)
 	c := &r.choices
 	id, negated := strings.CutPrefix(u.id(), negationMark)
-	b := branch{site: r.site(), offset: r.tag.Start, id: id, outcome: !negated}
+	if c.forks == nil {
+		c.forks = forks{}
+	}
+	b := branch{c.forks.intern(fork{r.site(), r.tag.Start, id}), !negated}
 	if c.world != nil {
 		b = c.world.prefer(b)
 	}

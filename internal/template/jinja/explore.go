@@ -47,6 +47,7 @@ func ExploreWith[T any](ctx context.Context, scratch *Scratch, render func(*Run)
 	var e Exploration[T]
 	worlds := []*world{{covered: map[branch]bool{}}}
 	steps, runs := 0, 0
+	var met forks
 	if scratch.spare.recent == nil {
 		scratch.spare.recent = map[int]source.Text{}
 	}
@@ -62,9 +63,9 @@ func ExploreWith[T any](ctx context.Context, scratch *Scratch, render func(*Run)
 			if !w.plan(&r.choices) {
 				continue
 			}
-			r.out = scratch.spare
+			r.out, r.choices.forks = scratch.spare, met
 			result, err := render(r)
-			scratch.spare, r.out = r.out, buffer{}
+			scratch.spare, r.out, met = r.out, buffer{}, r.choices.forks
 			scratch.spare.truncate(mark{})
 			if err == nil && !slices.ContainsFunc(e.Variants, func(v T) bool { return same(v, result) }) {
 				e.Variants = append(e.Variants, result)

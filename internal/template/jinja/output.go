@@ -138,6 +138,12 @@ func (r *Run) print(v Value) {
 	}
 }
 
+func (r *Run) printAll(values []Value) {
+	for _, v := range values {
+		r.print(v)
+	}
+}
+
 // capture returns what f writes.
 func (r *Run) capture(f func()) source.Text {
 	outer, start := r.floor, r.out.end()
@@ -167,13 +173,7 @@ func textValue(text source.Text) Value {
 }
 
 // concat joins values as ~ does.
-func (r *Run) concat(values ...Value) Value {
-	return r.build(func() {
-		for _, v := range values {
-			r.print(v)
-		}
-	})
-}
+func (r *Run) concat(values ...Value) Value { return r.build(func() { r.printAll(values) }) }
 
 // toString returns a value as either kind of string.
 func (r *Run) toString(v Value) Value {
