@@ -282,9 +282,13 @@ func referent(s *plan.Statement, name ast.Name) *unit.Table {
 		if i > 0 {
 			key = append(key, '.')
 		}
-		key = append(key, fold(part.Name)...)
+		key = append(key, part.Name...)
 	}
-	return s.Variant.Refs[string(key)]
+	// The keys are folded, and so are most names as they are rendered.
+	if t := s.Variant.Refs[string(key)]; t != nil {
+		return t
+	}
+	return s.Variant.Refs[fold(string(key))]
 }
 
 // find returns the table that a statement means by a name, or nil if that is not settled.

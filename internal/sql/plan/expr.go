@@ -170,6 +170,12 @@ func (e *Expr) Walk(visit func(*Expr) bool) {
 	if e == nil || !visit(e) {
 		return
 	}
+	if e.rare == nil && e.Window == nil && e.Sub == nil { // as nearly all are
+		for _, arg := range e.Args {
+			arg.Walk(visit)
+		}
+		return
+	}
 	for child := range e.Children() {
 		child.Walk(visit)
 	}

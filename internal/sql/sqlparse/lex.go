@@ -55,7 +55,7 @@ type lexer struct {
 func lex(src, lower string, syn syntax, spare []token) []token {
 	l := lexer{syntax: syn, src: src, lower: lower, startsLine: true, toks: slices.Grow(spare[:0], len(src)/5+8)}
 	for l.skipSpace(); l.pos < len(src); l.skipSpace() {
-		if !l.clientSyntax() {
+		if !l.mayBeClientSyntax() || !l.clientSyntax() {
 			l.token()
 		}
 	}
@@ -82,7 +82,11 @@ const endOfFileMark = 0x1A
 func (l *lexer) skipSpace() {
 	for l.pos < len(l.src) {
 		switch c := l.src[l.pos]; {
-		case c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == endOfFileMark:
+		case c == ' ':
+			l.pos += leadingSpaces(l.src[l.pos:])
+		case plainWordBytes[c]:
+			return
+		case c == '\t' || c == '\f' || c == '\v' || c == endOfFileMark:
 			l.pos++
 		case c == '\n' || c == '\r':
 			if l.lineEnds && len(l.open) == 0 {
@@ -105,6 +109,14 @@ func (l *lexer) skipSpace() {
 			return
 		}
 	}
+}
+
+// leadingSpaces takes indentation in one step, as templates leave a great deal of it.
+func leadingSpaces(s string) (n int) {
+	for n < len(s) && s[n] == ' ' {
+		n++
+	}
+	return n
 }
 
 // spaceWidth returns the size of the white space or invisible character that starts s, or 0.
@@ -241,10 +253,18 @@ func (l *lexer) word() {
 	}
 }
 
+// plainWordBytes are those that are part of a word in every dialect.
+var plainWordBytes = func() (plain [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" {
+		plain[c] = true
+	}
+	return plain
+}()
+
 func (l *lexer) wordEnd(i int) int {
 	for i < len(l.lower) {
 		switch c := l.lower[i]; {
-		case 'a' <= c && c <= 'z' || c == '_' || isDigit(c):
+		case plainWordBytes[c]:
 			i++
 		case c >= utf8.RuneSelf && spaceWidth(l.src[i:]) == 0:
 			_, width := utf8.DecodeRuneInString(l.src[i:])

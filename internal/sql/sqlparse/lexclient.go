@@ -2,6 +2,11 @@ package sqlparse
 
 import "strings"
 
+// mayBeClientSyntax spares the tokens in the middle of a line a closer look.
+func (l *lexer) mayBeClientSyntax() bool {
+	return l.startsLine || len(l.toks) == l.statement || l.delimiter != "" || l.src[l.pos] == '\\'
+}
+
 // clientSyntax reads what a client program would handle before the server saw
 // it: batch separators, delimiters and psql or sqlcmd commands.
 func (l *lexer) clientSyntax() bool {
@@ -42,7 +47,7 @@ func (l *lexer) clientSyntax() bool {
 func (l *lexer) atRule() bool {
 	const shortest = 4 // no operator is this long
 	sign := l.src[l.pos : l.pos+1]
-	if !strings.ContainsAny(sign, "=*~") {
+	if sign != "=" && sign != "*" && sign != "~" {
 		return false
 	}
 	line := strings.TrimRight(l.src[l.pos:l.lineEnd(l.pos)], " \t")
