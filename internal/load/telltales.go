@@ -50,18 +50,20 @@ type clue struct {
 
 func (c clue) allows(d ast.Dialect) bool { return c.dialect == ast.Generic || c.dialect == d }
 
-// openings has, for each first letter, a bit for each length of word that starts a
+// openings has, for each first and last letter, a bit for each length of word that starts a
 // telltale. It spares most tokens a search.
-var openings = func() (lengths [256]uint64) {
+var openings = func() (lengths [1 << 10]uint64) {
 	for form := range telltales {
-		lengths[form[0]|lowerBit] |= 1 << strings.IndexAny(form+" ", " (")
+		word := form[:strings.IndexAny(form+" ", " (")]
+		lengths[ends(word)] |= 1 << len(word)
 	}
 	return lengths
 }()
 
-const lowerBit = 'a' - 'A'
+// ends makes a number of a word's first and last letters, whatever their case.
+func ends(word string) int { return int(word[0]&31)<<5 | int(word[len(word)-1]&31) }
 
-func mayOpen(token string) bool { return token != "" && openings[token[0]|lowerBit]>>len(token)&1 != 0 }
+func mayOpen(token string) bool { return token != "" && openings[ends(token)]>>len(token)&1 != 0 }
 
 func findClue(sql string) (found clue) {
 	var earlier, previous string

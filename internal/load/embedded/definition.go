@@ -49,12 +49,13 @@ func (r *reader) miss(references ...reference) {
 
 // lookUp returns what a reference means in the last reading of the file. The result has no names if nothing.
 func (r *reader) lookUp(ref reference) definition {
-	names, used := strings.Split(ref.path, "."), 0
-	in := r.earlier.classes[ref.class]
-	for used < len(names)-1 && r.earlier.classes[names[used]] != nil {
-		in, used = r.earlier.classes[names[used]], used+1
+	in, used := r.earlier.classes[ref.class], 0
+	name, rest, more := strings.Cut(ref.path, ".")
+	for more && r.earlier.classes[name] != nil {
+		in, used = r.earlier.classes[name], used+1
+		name, rest, more = strings.Cut(rest, ".")
 	}
-	name, isCall := strings.CutSuffix(names[used], "()")
+	name, isCall := strings.CutSuffix(name, "()")
 	var d definition
 	switch v := in.find(name); {
 	case isCall && r.earlier.functions[name] != nil:

@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/engine/lazy"
 	"github.com/tombcheck/tombcheck/internal/files/source"
@@ -145,11 +146,21 @@ func (r *reader) noteUse(u use) {
 // filteredText matches unknown text that is given a further condition, as it is or as a subquery.
 var filteredText = lazy.Regexp(`(?is)(^|\b(from|as)\s*\()\s*` + ast.HoleMark + `.*\b(where|and)\b`)
 
+// isFilteredText spares most strings the pattern, which is slow on a page of markup.
+func isFilteredText(text string) bool {
+	for before, rest, found := strings.Cut(text, ast.HoleMark); found; before, rest, found = strings.Cut(rest, ast.HoleMark) {
+		if before = strings.TrimSpace(before); before == "" || strings.HasSuffix(before, "(") {
+			return filteredText().MatchString(text)
+		}
+	}
+	return false
+}
+
 // noteCompletion records that the current function adds a filter to a parameter, if a value shows it.
 // If the unknown text is a constant of another file, that is worth looking for.
 func (r *reader) noteCompletion(v value) {
 	hasParameter := slices.ContainsFunc(v.sources, func(c *candidate) bool { return c.parameter })
-	if !hasParameter && len(r.missing) == 0 || !filteredText().MatchString(v.text.String) {
+	if !hasParameter && len(r.missing) == 0 || !isFilteredText(v.text.String) {
 		return
 	}
 	if hasParameter {
