@@ -136,21 +136,25 @@ func (q *query) totals(aggregate *plan.Expr, v *rows.View) bool {
 	return own && aggregate.Reads(v.Range)
 }
 
+// onlyCounts reports whether a select has one count, and no condition or groups.
+func onlyCounts(sel *plan.Select, aggregates []*plan.Expr) bool {
+	return len(aggregates) == 1 && aggregates[0].Name == "count" && sel.Where == nil && len(sel.GroupBy) == 0
+}
+
 // countsAll reports whether a select only asks how many rows its tables have.
 func countsAll(sel *plan.Select, aggregates []*plan.Expr) bool {
-	return len(aggregates) == 1 && aggregates[0].Name == "count" && sel.Where == nil && len(sel.GroupBy) == 0 &&
+	return onlyCounts(sel, aggregates) &&
 		!slices.ContainsFunc(sel.Ranges, func(r *plan.Range) bool { _, isTable := r.Rel.(*plan.Scan); return !isTable })
 }
 
 // labelsCount reports whether a select counts all of a table's rows, and writes the table's name beside
 // the count. That is how loads are checked.
 func labelsCount(v *rows.View, aggregates []*plan.Expr) bool {
-	s := v.Select
-	isCount := len(aggregates) == 1 && aggregates[0].Name == "count" && !aggregates[0].Distinct
-	if !isCount || len(s.GroupBy) > 0 || s.Where != nil || plan.ScanOf(s.Select) == nil {
+	sel := v.Select.Select
+	if !onlyCounts(sel, aggregates) || aggregates[0].Distinct || plan.ScanOf(sel) == nil {
 		return false
 	}
-	return slices.ContainsFunc(s.Items, func(item *plan.Column) bool {
+	return slices.ContainsFunc(sel.Items, func(item *plan.Column) bool {
 		label := item.Expr.Uncast().Constant
 		return label.Kind == ast.String && strings.EqualFold(naming.Bare(label.Text), naming.Bare(v.Entry.Read.Relation.Name))
 	})

@@ -54,6 +54,14 @@ func (s trial) wholeRound(t *testing.T) *analysis {
 	return analyses[0]
 }
 
+// beginNewRun makes an edit that is no update, and begins its round, which later edits can cancel.
+func (s trial) beginNewRun(t *testing.T) (context.Context, *round) {
+	t.Helper()
+	s.write("dbt_project.yml", "name: other")
+	ctx, cancel := context.WithCancel(t.Context())
+	return ctx, s.begin(ctx, cancel)
+}
+
 func TestOnlyANewRunOfALargeProjectReleasesTheLast(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
@@ -77,9 +85,7 @@ func TestOnlyANewRunOfALargeProjectReleasesTheLast(t *testing.T) {
 func TestARoundThatWasCancelledReleasesNothing(t *testing.T) {
 	t.Parallel()
 	s, first := startTrial(t, largeProject)
-	s.write("dbt_project.yml", "name: other")
-	ctx, cancel := context.WithCancel(t.Context())
-	r := s.begin(ctx, cancel)
+	ctx, r := s.beginNewRun(t)
 	s.write("models/a.sql", "select 2")
 	if r.analyse(ctx, s.opts); first.result == nil {
 		t.Error("the model has nothing to be rechecked against")
@@ -89,9 +95,7 @@ func TestARoundThatWasCancelledReleasesNothing(t *testing.T) {
 func TestAModelWaitsForTheRunThatReplacesAReleasedOne(t *testing.T) {
 	t.Parallel()
 	s, first := startTrial(t, largeProject)
-	s.write("dbt_project.yml", "name: other")
-	ctx, cancel := context.WithCancel(t.Context())
-	r := s.begin(ctx, cancel)
+	ctx, r := s.beginNewRun(t)
 	r.analyse(ctx, s.opts)
 
 	model := filepath.Join(s.dir, "models", "a.sql")

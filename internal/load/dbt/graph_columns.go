@@ -46,7 +46,7 @@ func (c *graphColumn) field(key string) (jinja.Value, bool) {
 	case "data_type", "quote":
 		return c.entry.Get(key).Value(), true
 	case "meta", "tags":
-		return c.configuration().merged(key, c.w.scalarsIn(c.pkg)), true
+		return c.w.configField(c.pkg, "column", c.configuration(), key), true
 	case "config":
 		c.configure.Do(func() { c.config = c.w.configRecord(c.pkg, "column", c.configuration()).withReady([]string{"meta"}) })
 		return c.config, true

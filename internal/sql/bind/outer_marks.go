@@ -72,13 +72,14 @@ func joinOrder(ranges []*plan.Range, conditions map[*plan.Range][]*plan.Expr) (o
 			waiting = append(waiting, r)
 		}
 	}
+	isReady := func(r *plan.Range) bool {
+		readsWaiting := func(e *plan.Expr) bool {
+			return len(e.Targets) == 1 && e.Targets[0] != r && slices.Contains(waiting, e.Targets[0])
+		}
+		return !slices.ContainsFunc(conditions[r], func(cond *plan.Expr) bool { return cond.Has(readsWaiting) })
+	}
 	for {
-		i := slices.IndexFunc(waiting, func(r *plan.Range) bool {
-			on := node(plan.And, ast.Span{}, conditions[r]...)
-			return !on.Has(func(e *plan.Expr) bool {
-				return len(e.Targets) == 1 && e.Targets[0] != r && slices.Contains(waiting, e.Targets[0])
-			})
-		})
+		i := slices.IndexFunc(waiting, isReady)
 		if i < 0 {
 			return order
 		}

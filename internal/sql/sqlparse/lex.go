@@ -82,8 +82,8 @@ const endOfFileMark = 0x1A
 func (l *lexer) skipSpace() {
 	for l.pos < len(l.src) {
 		switch c := l.src[l.pos]; {
-		case c == ' ':
-			l.pos += leadingSpaces(l.src[l.pos:])
+		case c == ' ': // in one step, as templates leave a great deal of indentation
+			l.pos = len(l.src) - len(strings.TrimLeft(l.src[l.pos:], " "))
 		case plainWordBytes[c]:
 			return
 		case c == '\t' || c == '\f' || c == '\v' || c == endOfFileMark:
@@ -109,14 +109,6 @@ func (l *lexer) skipSpace() {
 			return
 		}
 	}
-}
-
-// leadingSpaces takes indentation in one step, as templates leave a great deal of it.
-func leadingSpaces(s string) (n int) {
-	for n < len(s) && s[n] == ' ' {
-		n++
-	}
-	return n
 }
 
 // spaceWidth returns the size of the white space or invisible character that starts s, or 0.
