@@ -108,6 +108,25 @@ func TestAnEditThatLetsRowsIn(t *testing.T) {
 			texts{"a.sql": "", "reports/b.sql": "select id, name, plan, deleted_at from app.users"},
 			"reports/b.sql: this change lets deleted rows of app.users into this query",
 		},
+		"one of two totals loses its condition": {
+			texts{"a.sql": "select count(*) filter (where deleted_at is null), sum(mrr) filter (where deleted_at is null) from app.users"},
+			texts{"a.sql": "select count(*) filter (where deleted_at is null), sum(mrr) from app.users"},
+			"a.sql: this change lets deleted rows of app.users into this query",
+		},
+		"the filter moves to the only reader": {
+			texts{"a.sql": staged, "b.sql": "select count(*) from stg"},
+			texts{"a.sql": "create view stg as select id, deleted_at from app.users", "b.sql": "select count(*) from stg where deleted_at is null"}, "",
+		},
+		"the filter moves to one of two readers": {
+			texts{"a.sql": staged, "b.sql": "select count(*) from stg", "c.sql": "select id, deleted_at from stg"},
+			texts{"a.sql": "create view stg as select id, deleted_at from app.users", "b.sql": "select count(*) from stg where deleted_at is null"},
+			"a.sql: this change lets deleted rows of app.users into stg",
+		},
+		"an OR without brackets has its own finding": {
+			texts{"a.sql": "select id from app.users where deleted_at is null and plan = 'pro'"},
+			texts{"a.sql": "select id from app.users where deleted_at is null and plan = 'pro' or plan = 'team'"},
+			"a.sql: deleted rows of app.users pass this filter through its other OR branch",
+		},
 		"another marker takes its place": {
 			texts{"a.sql": "select id from app.users where deleted_at is null"},
 			texts{"a.sql": "select id from app.users where discarded_at is null"}, "",

@@ -86,7 +86,7 @@ func (q *query) excuse(t *rows.Trace, kind verdict.Excuses, span ast.Span) {
 
 func (q *query) Test(v *rows.View, cond *plan.Expr, clause facts.Clause) *facts.Test {
 	test := q.checks.Check(v, cond, clause)
-	if test != nil && v.HoldsGone() {
+	if test != nil && v.HoldsGone() && !test.Leak.IsValid() { // a leak has its own finding
 		q.noteLooseFilter(v, cond)
 	}
 	return test

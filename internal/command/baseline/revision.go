@@ -1,8 +1,10 @@
 package baseline
 
 import (
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/lint"
@@ -14,7 +16,7 @@ import (
 type Revision struct {
 	Findings []lint.Finding
 	Gaps     []facts.Gap
-	// Added and Removed hold the paths of the files that have come and gone since.
+	// Added and Removed say, of each file that has changed since, whether it has come or gone.
 	Added, Removed map[string]bool
 }
 
@@ -50,16 +52,44 @@ func (r *Revision) Has(findings []lint.Finding) []bool {
 	})
 	// A new alias or a ref in place of a name changes the text, and not what is said of it.
 	match(func(f lint.Finding) copies { return copies{f.Location.Path(), f.Rule, f.Message} }, func(_, _ lint.Finding) bool { return true })
+	// What is said can change too, and so can the file, while the fault is the one that it was.
+	match(func(f lint.Finding) copies { return copies{rule: f.Rule, text: f.Label} }, func(old, f lint.Finding) bool {
+		return r.isRewritten(old, f, files)
+	})
 	return has
+}
+
+// isRewritten reports whether a finding that has gone is one that has come, in code that was rearranged.
+func (r *Revision) isRewritten(old, now lint.Finding, files filePairs) bool {
+	from, to := old.Location.Path(), now.Location.Path()
+	_, wasEdited := r.Added[from]
+	hasSameName := lastName(old) == lastName(now)
+	switch {
+	case from == to: // its table has a new schema or source
+		return hasSameName
+	case r.Removed[from] && r.Added[to] && files.isRename(old.Location.File, now.Location.File):
+		return true
+	case !wasEdited: // a migration has replaced its view
+		return old.Message == now.Message
+	}
+	// A model has moved and kept its name, or a part of it has become a new one.
+	return hasSameName && r.Added[to] && (path.Base(from) == path.Base(to) || source.IsMostlyFrom(now.Location.File.Text, old.Location.File.Text))
+}
+
+// lastName returns the last name in the text that a finding points at, as orders is in source('app', 'orders').
+func lastName(f lint.Finding) string {
+	isInName := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	text := strings.TrimRightFunc(f.Location.Text(), func(r rune) bool { return !isInName(r) })
+	return strings.ToLower(strings.TrimPrefix(text, strings.TrimRightFunc(text, isInName)))
 }
 
 // copies names the findings that can stand for each other.
 type copies struct{ path, rule, text string }
 
 func (r *Revision) copiesOf(f lint.Finding) copies {
-	if path := f.Location.Path(); !r.Added[path] && !r.Removed[path] {
+	if file := f.Location.Path(); !r.Added[file] && !r.Removed[file] {
 		text, _, _ := strings.Cut(f.Fingerprint, "-") // the rest counts the copies above it
-		return copies{path, f.Rule, text}
+		return copies{file, f.Rule, text}
 	}
 	return copies{text: likeness(f)}
 }

@@ -7,21 +7,31 @@ import (
 )
 
 // Similar reports whether two texts share half of their words, the share at which
-// git sees a rename. Git itself cannot be asked: it misses a move that is not staged.
+// git sees a rename, in any letter case. Git itself cannot be asked: it misses a move that is not staged.
 func Similar(a, b string) bool {
-	wordsA, wordsB := strings.Fields(a), strings.Fields(b)
+	shared, inA, inB := compareWords(a, b)
+	return 2*shared >= max(inA, inB)
+}
+
+// IsMostlyFrom reports whether half of a text's words are in another, which can be much longer.
+func IsMostlyFrom(part, whole string) bool {
+	shared, inPart, _ := compareWords(part, whole)
+	return 2*shared >= inPart
+}
+
+func compareWords(a, b string) (shared, inA, inB int) {
+	wordsA, wordsB := strings.Fields(strings.ToLower(a)), strings.Fields(strings.ToLower(b))
 	left := map[string]int{}
 	for _, word := range wordsA {
 		left[word]++
 	}
-	shared := 0
 	for _, word := range wordsB {
 		if left[word] > 0 {
 			left[word]--
 			shared++
 		}
 	}
-	return 2*shared >= max(len(wordsA), len(wordsB))
+	return shared, len(wordsA), len(wordsB)
 }
 
 // LineChanges are the lines in which one version of a text differs from the next.
