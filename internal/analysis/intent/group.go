@@ -75,6 +75,20 @@ func (q *query) excuseGroup(v *rows.View, aggregates []*plan.Expr, extremes bool
 	}
 }
 
+// totalsEveryStatus reports whether a view's marker is one value of a status, and its select
+// has a total of the rows in all of them together.
+func totalsEveryStatus(v *rows.View) bool {
+	isWholeTotal := func(e *plan.Expr) bool { return e.Groups() && function.Is(e.Name, function.Total) && !v.Touches(e) }
+	showsStatus := func(value *plan.Expr) bool {
+		return v.Touches(value) && !value.Has(func(e *plan.Expr) bool { return e.Groups() && function.Is(e.Name, function.Total) })
+	}
+	if !v.Marker.IsStatus() {
+		return false
+	}
+	values := v.Select.Values()
+	return !slices.ContainsFunc(values, showsStatus) && slices.ContainsFunc(values, func(value *plan.Expr) bool { return value.Has(isWholeTotal) })
+}
+
 // onlyRepeatsRows reports whether a select left joins a view for nothing, and has no window to see the repeated rows.
 func onlyRepeatsRows(v *rows.View) bool {
 	hasWindow := func(value *plan.Expr) bool { return value.Has(func(e *plan.Expr) bool { return e.Window != nil }) }

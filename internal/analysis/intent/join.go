@@ -54,6 +54,7 @@ func (q *query) Joined(s *rows.Select) {
 		}
 		if v.HoldsGone() || useOf(&v.Trace).filtered {
 			q.noteLinks(v, conditions)
+			q.noteIntegrityCheck(v)
 		}
 		if test := q.whereTests[v]; test != nil && q.leftJoinsMany(v) {
 			q.checks.CheckEmptied(v, test)
@@ -116,10 +117,24 @@ func (q *query) keepsUnmatched(v *rows.View) bool {
 			return false
 		}
 		isAlwaysSet := slices.ContainsFunc(q.copiedFrom(column), func(c *facts.Column) bool { return c.NotNull })
-		return isAlwaysSet || naming.IsAnyKey(column.Name) || v.OptionalIn.On.Has(func(e *plan.Expr) bool {
-			return e.Op == plan.Ref && e.Name == column.Name && slices.Contains(e.Targets, v.Range)
-		})
+		return isAlwaysSet || naming.IsAnyKey(column.Name) || joinsOn(v.OptionalIn, column)
 	})
+}
+
+// joinsOn reports whether a join's condition reads a column.
+func joinsOn(join *plan.From, column *plan.Expr) bool {
+	isOfColumn := func(r *plan.Range) bool { return slices.Contains(column.Targets, r) }
+	return join.On.Has(func(e *plan.Expr) bool {
+		return e.Op == plan.Ref && e.Name == column.Name && slices.ContainsFunc(e.Targets, isOfColumn)
+	})
+}
+
+// joinOf returns the join that brings a range into a select, or nil.
+func joinOf(s *rows.Select, r *plan.Range) *plan.From {
+	if i := slices.IndexFunc(s.Joins, func(j *plan.From) bool { return j.Right.Range == r }); i >= 0 {
+		return s.Joins[i]
+	}
+	return nil
 }
 
 // excuseLateralUse excuses a view whose marker a lateral subquery filters on, or makes a value from that
@@ -150,6 +165,7 @@ func (q *query) excuseLateralUse(v *rows.View) {
 // dropsRowsByMarker reports whether a view's rows need a match in a lateral subquery that tests their marker.
 func dropsRowsByMarker(v *rows.View, lateral *plan.Range) bool {
 	sub, ok := lateral.Rel.(*plan.Select)
-	isOptional := slices.ContainsFunc(v.Select.Joins, func(j *plan.From) bool { return j.Right.Range == lateral && j.Kind == ast.LeftJoin })
+	join := joinOf(v.Select, lateral)
+	isOptional := join != nil && join.Kind == ast.LeftJoin
 	return ok && !isOptional && (!sub.Grouped || len(sub.GroupBy) > 0) && slices.ContainsFunc(sub.Conditions(), v.Touches)
 }

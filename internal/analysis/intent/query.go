@@ -145,7 +145,11 @@ func (q *query) Subquery(s *rows.Select, e *plan.Expr, t *rows.Trace, inFilter b
 }
 
 func (q *query) Output(v *rows.View, out *rows.Trace, items []*plan.Column) bool {
+	tests := len(q.Tests)
 	q.checks.CheckItems(v, items, out.Carriers)
+	if len(q.Tests) == tests && totalsEveryStatus(v) {
+		items = nil // they are about other statuses, and show no thought of the deleted one
+	}
 	for i, item := range items {
 		if testsMarker(v, item.Expr) && !onlyRestates(v, item.Expr, out.Carriers[i]) {
 			q.excuse(out, verdict.TestedInValue, item.Expr.Span)
@@ -162,10 +166,22 @@ func (q *query) Output(v *rows.View, out *rows.Trace, items []*plan.Column) bool
 		change(out).named = true
 	}
 	if v.HoldsGone() && v.Visible() && !out.Visible() {
-		change(out).lostAt = q.Statement.Written(v.Select.ListStart())
+		change(out).lostAt = q.placeOfList(v.Select.Select)
 	}
 	// A lookup in a table that was filtered upstream leaves nothing to say.
 	return len(out.Carriers) > 0 || out.HoldsGone() || roleOf(out) != facts.Lookup || useOf(out).filtered
+}
+
+// placeOfList returns where a select's list was typed. In a macro, that is not where its arguments were.
+func (q *query) placeOfList(sel *plan.Select) facts.Location {
+	if macro := q.Statement.SQL.InMacro(sel.Ranges[0].Span); macro.IsValid() {
+		for i := range sel.Shape.Fields {
+			if span := sel.Shape.Field(i).Span; q.Statement.SQL.Written(span).File == macro.File {
+				return q.Statement.Written(span)
+			}
+		}
+	}
+	return q.Statement.Written(sel.ListStart())
 }
 
 // packsRow returns the value that has a view's whole row, and so its marker, as JSON.

@@ -80,8 +80,8 @@ func placeOfFilter(v *rows.View) []*plan.Expr {
 	if len(s.Ranges) == 1 {
 		return s.Where.Conjuncts()
 	}
-	if i := slices.IndexFunc(s.Joins, func(j *plan.From) bool { return j.Right.Range == v.Range }); i >= 0 {
-		return s.Joins[i].On.Conjuncts()
+	if join := joinOf(s, v.Range); join != nil {
+		return join.On.Conjuncts()
 	}
 	return nil
 }

@@ -64,7 +64,7 @@ type usage struct {
 	amongDeleted   bool // as in verdict.Read
 	// twin is another read that has the same rows, and still their marker.
 	twin twinRead
-	// reduced is what the first aggregate or DISTINCT made of them, if it did not count them.
+	// reduced is what the first aggregate, DISTINCT or check made of them, if it did not count them.
 	reduced verdict.Use
 }
 

@@ -30,6 +30,8 @@ type candidate struct {
 	configured bool
 	// period is set if the table has both a current-row flag and dates of validity.
 	period bool
+	// closes is set if it ends such a period in a dimension or a history, and queries filter on it.
+	closes bool
 	// ranked is set if a model works it out from the order of a row's versions.
 	ranked bool
 	// fromDeletions is set if a model works it out from a match in a table of deletions.

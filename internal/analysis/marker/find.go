@@ -104,7 +104,7 @@ func (s *search) believe(c *candidate) bool {
 	m := c.marker
 	m.Proof, m.Evidence, m.Reason, m.Clues, m.Sense = degree, c.exists.at, c.exists.reason, c.clues, c.sense
 	m.Computed = !isLoaded(s.table) && !c.configured && c.writer.name == ""
-	m.Plain = c.isPlain() || c.configured || c.period || c.ranked || c.fromDeletions
+	m.Plain = c.isPlain() || c.configured || c.period || c.closes || c.ranked || c.fromDeletions
 	if shared := s.source.column(c.subject); c.state == "" {
 		// A word such as "removed" leaves no doubt once table after table is filtered on it.
 		const convention = 2

@@ -53,6 +53,9 @@ type Marker struct {
 	states []plan.Constant
 }
 
+// IsStatus reports whether the marker is some values of a column that has many others.
+func (m *Marker) IsStatus() bool { return len(m.states) > 0 }
+
 // IsAimedAt reports whether a condition on the marker's column is about the marker.
 // status = 'paid' drops deleted rows too, but that is not what it is for.
 func (m *Marker) IsAimedAt(cond *plan.Expr) bool {
@@ -60,7 +63,7 @@ func (m *Marker) IsAimedAt(cond *plan.Expr) bool {
 		!cond.Has(m.namesKey) {
 		return false
 	}
-	return len(m.states) == 0 || cond.Has(func(e *plan.Expr) bool {
+	return !m.IsStatus() || cond.Has(func(e *plan.Expr) bool {
 		// What a pattern or a parameter matches is not known, and may well leave the deleted rows out.
 		return e.Op == plan.Match || e.Op == plan.Parameter || e.Op == plan.Const && slices.ContainsFunc(m.states, func(k plan.Constant) bool { return strings.EqualFold(k.Text, e.Constant.Text) })
 	})

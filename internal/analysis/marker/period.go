@@ -12,10 +12,29 @@ import (
 // findPeriod recognises a hand-made type 2 dimension. A period of validity alone could be
 // a coupon's, so it takes a current-row flag too.
 func (s *search) findPeriod() {
+	for _, c := range s.candidates {
+		if c.sense == naming.Active && c.name.Others == "" && (c.ranked || s.picksVersionsBy(c)) {
+			c.sense, c.name.Sense = naming.Version, naming.Version
+		}
+	}
 	hasDates := len(s.validity()) > 0
 	for _, c := range s.candidates {
 		c.period = hasDates && c.name.Sense == naming.Version && c.name.Inverted && (isLoaded(s.table) || len(c.filters) > 0)
+		c.closes = c.name.Sense == naming.Version && c.name.Time && len(c.filters) > 0 && s.hasStart() && naming.MayKeepVersions(s.relation)
 	}
+}
+
+// picksVersionsBy reports whether a flag such as is_active is the one for the current row: the table is a
+// dimension or a history with a period of validity, and queries filter on the flag and on no other sign of a version.
+func (s *search) picksVersionsBy(flag *candidate) bool {
+	hasEnd := false
+	for _, c := range s.candidates {
+		if c.name.Sense == naming.Version && (!c.name.Time || len(c.filters) > 0) {
+			return false
+		}
+		hasEnd = hasEnd || c.name.Sense == naming.Version
+	}
+	return hasEnd && len(flag.filters) > 0 && s.hasStart() && naming.MayKeepVersions(s.relation)
 }
 
 // validity returns the table's columns that date a version.

@@ -98,6 +98,13 @@ func IsOwnID(r *facts.Relation, column string) bool {
 	return IsKey(r, column) || isID && ClueOfKey(r, column) == SureKey
 }
 
+// MayKeepVersions reports whether a table is named as a dimension or a history is.
+func MayKeepVersions(r *facts.Relation) bool {
+	return slices.ContainsFunc(Words(Bare(r.Name)), func(word string) bool {
+		return dimensionWords.has(word) || historySuffixes.has(word) || strings.HasPrefix(word, "dim") || strings.HasPrefix(word, "scd")
+	})
+}
+
 // IsSurrogateKey reports whether a column is named as a dimension's own key is by Kimball's convention,
 // like customer_key in dim_customer or CustomerKey in DimCustomer, and no other column has a better claim.
 func IsSurrogateKey(r *facts.Relation, column string) bool {

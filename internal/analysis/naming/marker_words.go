@@ -17,7 +17,7 @@ var markerWords = []markerWord{
 		slettet borttagen raderad
 		poistettu
 		usuniety usuniete smazano smazany torolve torolt kustutatud dzests istrinta silindi silinmis obrisan izbrisan izbrisano dihapus daxoa
-		удален удалено udalen udaleno пометкаудаления видалено изтрит διαγραμμενο محذوف מחוק 已删除 已刪除 削除済 削除済み 삭제됨`},
+		удален удалено udalen udaleno пометкаудаления pometkaudaleniya видалено изтрит διαγραμμενο محذوف מחוק 已删除 已刪除 削除済 削除済み 삭제됨`},
 	// Nouns and verbs need a word such as "date" or "flag" beside them.
 	{MarkerName{Sense: Deleted, Plain: true}, true, `
 		delete deletion
@@ -25,7 +25,7 @@ var markerWords = []markerWord{
 	// These can also mean something else, such as an excluded patient or a tooth that is removed.
 	{MarkerName{Sense: Deleted}, false, `
 		removed destroyed erased purged expunged void del dlt dltd deltd delete tombstone trash trashbin enteredinerror
-		excluido excluida removido removida efface effacee entfernt cancellato cancellata rimosso gewist fjernet mitatoity`},
+		excluido excluida removido removida efface effacee entfernt cancellato cancellata rimosso gewist fjernet mitatoity scbz sfsc`},
 	{MarkerName{Sense: Deleted}, true, `
 		removal remove discard destroy purge
 		baja exclusao remocao suppression suppr effacement cancellazione canc`},
@@ -36,6 +36,7 @@ var markerWords = []markerWord{
 		deletionstatecode
 		deletioninprogress
 		deleteddatabaserecord`},
+	{MarkerName{Sense: Deleted, Plain: true, Flag: true}, false, "isdel delyn"},
 	// NULL on live rows: DevExpress XPO.
 	{MarkerName{Sense: Deleted, Plain: true, Time: true}, false, "gcrecord"},
 
@@ -50,7 +51,7 @@ var markerWords = []markerWord{
 		geannuleerd gearchiveerd inactief vervallen
 		arkivert arkiverad makulerad annulleret
 		arkistoitu peruttu passivoitu
-		anulowany zrusen iptal`},
+		anulowany zrusen iptal muko mukou 無効 作废 zuofei fksto`},
 	{MarkerName{Sense: Withdrawn}, true, `
 		archive cancel cancellation deactivation deactivate deactiv deact inactivation inact disable retire retirement obsolescence
 		historical history
@@ -63,7 +64,7 @@ var markerWords = []markerWord{
 
 	{MarkerName{Sense: Version, Inverted: true}, false, `
 		current latest mostrecent newest lastversion cur curr crnt
-		courant aktuell corrente actueel huidig nykyinen viimeisin`},
+		atual courant aktuell corrente actueel huidig nykyinen viimeisin`},
 	{MarkerName{Sense: Version}, false, "superseded"},
 	// NULL on a row that is in use: OMOP's vocabularies.
 	{MarkerName{Sense: Withdrawn, Time: true, Rows: "invalid rows"}, false, "invalidreason"},

@@ -212,8 +212,8 @@ func (n MarkerName) IsNoun() bool { return deleteNouns.has(n.Word) }
 
 // SameEvent reports whether two names are of one event, as a flag's and its date's are.
 func (n MarkerName) SameEvent(m MarkerName) bool {
-	const root = 3
-	return n.Sense == m.Sense && n.Others == m.Others && (n.Sense == Version || n.Word[:root] == m.Word[:root])
+	root := func(word string) string { return strings.TrimPrefix(word, "is")[:stemLength] }
+	return n.Sense == m.Sense && n.Others == m.Others && (n.Sense == Version || root(n.Word) == root(m.Word))
 }
 
 // State reads a value such as 'DELETED' or 'log_del', in a column that holds a state.

@@ -14,11 +14,12 @@ const (
 	Extreme             // only their least or greatest value is taken
 	Values              // only their distinct values are taken
 	Absent              // they show which rows of another table have no match
+	Checked             // they are searched for a repeated key, or a reference to no row
 )
 
 // Verb returns what queries do to a table in this use, as in "queries that count it".
 func (u Use) Verb() string {
-	return [...]string{"list", "count", "join", "look up", "take an extreme of", "take distinct values of", "look for rows missing from"}[u]
+	return [...]string{"list", "count", "join", "look up", "take an extreme of", "take distinct values of", "look for rows missing from", "check the keys of"}[u]
 }
 
 // makesRows reports whether each of the table's rows adds to the output, as a row or in a total.

@@ -54,7 +54,7 @@ var table = []Row{
 
 	// Some uses of a table seldom call for a filter.
 	note("any-row-will-do", "checks and lists of values often want every row", func(r Read) bool {
-		return r.Use == Extreme || r.Use == Values || r.Use == Absent
+		return r.Use == Extreme || r.Use == Values || r.Use == Absent || r.Use == Checked
 	}),
 	note("own-history", "rows with a period of validity can be coupons or contracts, and no join repeats them here", func(r Read) bool { return r.MayOnlyExpire }),
 	warn(BySameRead, "", func(r Read) bool { return r.SmallProject && r.FilteredBeside && !r.Optional }),
