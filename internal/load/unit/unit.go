@@ -199,6 +199,8 @@ type Column struct {
 	// Description is its documentation as written: Jinja in it, such as doc(), is not rendered.
 	Description string
 	Quoted      bool // the warehouse has Name in just this letter case
+	// Default is the SQL of the literal that DDL gives new rows, or is empty.
+	Default string
 }
 
 // RefDatabase is the first part of the names that ref and this are rendered as.

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -149,7 +150,7 @@ func setColumns(t *plan.Table, columns []unit.Column) {
 		c := &columns[i]
 		if documented := t.Declared(c.Name); documented != nil {
 			c.Tests, c.Tag, c.NotNull = documented.Tests, documented.Tag, c.NotNull || documented.NotNull
-			c.Location, c.Description = documented.Location, documented.Description
+			c.Location, c.Description = documented.Location, cmp.Or(documented.Description, c.Description)
 		}
 	}
 	t.Columns, t.Complete = columns, true

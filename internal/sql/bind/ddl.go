@@ -75,10 +75,12 @@ func (b *binder) createTable(s *plan.Statement, stmt *ast.CreateTable) {
 }
 
 func declaredColumn(s *plan.Statement, def ast.ColumnDef) unit.Column {
-	return unit.Column{
+	c := unit.Column{
 		Name: def.Name.Name, Quoted: def.Name.Quoted, Type: def.Type,
 		NotNull: def.NotNull || def.PrimaryKey, Location: s.SQL.Site(def.Name.Span),
 	}
+	readOptions(&c, s, def)
+	return c
 }
 
 func (b *binder) alter(s *plan.Statement, stmt *ast.AlterTable) {
@@ -115,11 +117,15 @@ func (b *binder) alter(s *plan.Statement, stmt *ast.AlterTable) {
 			column.Name, column.Location = action.NewName.Last(), s.SQL.Site(action.NewName.Span)
 			column.Quoted = slices.ContainsFunc(action.NewName.Parts, func(part ast.Ident) bool { return part.Quoted })
 		case action.Verb == ast.SetType:
-			column.Type = action.Column.Type
+			if column.Type = action.Column.Type; s.Unit.Dialect == ast.MySQL {
+				column.Default = "" // it defines the column anew
+			}
+			readOptions(column, s, action.Column)
 		case action.Verb == ast.SetNotNull || action.Verb == ast.DropNotNull:
 			column.NotNull = action.Verb == ast.SetNotNull
 		}
 	}
+	alterDefaults(t, s, stmt)
 }
 
 // noteFormerName keeps the names that a table's columns no longer have.

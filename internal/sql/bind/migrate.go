@@ -13,7 +13,7 @@ import (
 func (b *binder) migrate() {
 	var alters []*job
 	for _, j := range b.jobs {
-		if _, alter := j.stmt.(*ast.AlterTable); !alter {
+		if _, alter := j.stmt.(*ast.AlterTable); !alter && !isComment(j.stmt) {
 			b.create(j)
 		} else if !j.undoes {
 			alters = append(alters, j)
@@ -22,7 +22,11 @@ func (b *binder) migrate() {
 	// After all creations, since a migration can sort before the schema it alters.
 	slices.SortStableFunc(alters, func(j, k *job) int { return step.Compare(j.plan.Unit.Location.Path(), k.plan.Unit.Location.Path()) })
 	for _, j := range alters {
-		b.alter(j.plan, j.stmt.(*ast.AlterTable))
+		if stmt, ok := j.stmt.(*ast.AlterTable); ok {
+			b.alter(j.plan, stmt)
+		} else {
+			b.comment(j.plan)
+		}
 	}
 	for _, j := range b.jobs {
 		if !j.undoes {
