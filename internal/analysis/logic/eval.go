@@ -222,6 +222,8 @@ func applyToText(name string, v Value) Value {
 		return String(strings.ToLower(v.text))
 	case name == "upper" || name == "ucase":
 		return String(strings.ToUpper(v.text))
+	case v.text != "" && strings.Trim(v.text, " ") == "":
+		return String("").Union(Null()) // to Oracle, an empty string is NULL
 	case name == "ltrim":
 		return String(strings.TrimLeft(v.text, " "))
 	case name == "rtrim":

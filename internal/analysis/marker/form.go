@@ -33,13 +33,14 @@ func (s *search) learn(c *candidate) *Marker {
 		declared = cmp.Or(s.table.Declared(c.column), declared)
 	}
 	if c.measured.Type != "" {
-		declared = &unit.Column{Type: c.measured.Type, NotNull: declared.NotNull}
+		declared = &unit.Column{Type: c.measured.Type, NotNull: declared.NotNull, Default: declared.Default, Description: declared.Description}
 	}
 	shared := s.source.column(c.subject)
 	compared := s.compared(c)
 	if len(compared) == 0 {
 		compared = shared.constants
 	}
+	compared = withImplied(compared, c, declared)
 	sp := spelling{class: logic.ClassOf(declared.Type)}
 	typed := sp.class != logic.UnknownType
 	if !typed {
@@ -108,6 +109,29 @@ func (s *search) compared(c *candidate) []plan.Constant {
 	return ordered.Distinct(constants)
 }
 
+// withImplied adds a live value that no query names: a blank, or a Unix time of zero.
+func withImplied(compared []plan.Constant, c *candidate, declared *unit.Column) []plan.Constant {
+	initial, hasDefault := defaultOf(declared)
+	// Where queries ask for NULL and can get it, they know better than the default.
+	unopposed := hasDefault && !slices.ContainsFunc(compared, isValue) && (declared.NotNull || len(c.filters) == 0)
+	isZeroTime := c.name.Time && initial.Constant == plan.Constant{Kind: ast.Number, Text: "0"}
+	switch trims := slices.ContainsFunc(c.filters, asksIfTrimsToNull); {
+	case hasDefault && isBlank(initial.Constant) && (unopposed || trims), unopposed && isZeroTime:
+		return append(slices.Clip(compared), initial.Constant)
+	case trims && !c.name.Time && !slices.ContainsFunc(compared, isValue):
+		return append(slices.Clip(compared), plan.Constant{Kind: ast.String, Text: " "})
+	}
+	return compared
+}
+
+// asksIfTrimsToNull reports whether a filter has Oracle's test for a blank, trim(x) is null.
+func asksIfTrimsToNull(f filter) bool {
+	return f.cond.Has(func(e *plan.Expr) bool {
+		tested := e.NullTested()
+		return tested != nil && tested.Op == plan.Func && strings.HasSuffix(tested.Name, "trim")
+	})
+}
+
 // constantsIn returns the constants in some filters. A column that is a condition by
 // itself counts as compared with true.
 func constantsIn(filters []filter) []plan.Constant { return appendConstants(nil, filters) }
@@ -155,11 +179,14 @@ func (s *search) isNullWhenLive(c *candidate, compared []plan.Constant, queries 
 	return len(asks) >= queries
 }
 
-// isSetWhenLive reports whether several queries ask for a flag to be set, and none in its source for it
-// to be clear. A name such as delete_flag does not say which value is which, as is_deleted does.
-func (s *search) isSetWhenLive(c *candidate) bool {
+// isSetWhenLive reports whether a flag's declaration or several queries show live rows to have it set, and no
+// query in its source asks for it to be clear. A name such as delete_flag does not say which value is which,
+// as is_deleted does.
+func (s *search) isSetWhenLive(c *candidate, declared *unit.Column) bool {
 	const several = 3
-	if c.sense != naming.Deleted || !c.name.IsNoun() || len(s.source.column(c.subject).filtered) > 0 {
+	initial, _ := defaultOf(declared)
+	documented := naming.SaysZeroIsDeleted(declared.Description)
+	if c.sense != naming.Deleted || !c.name.IsNoun() && !documented || len(s.source.column(c.subject).filtered) > 0 {
 		return false
 	}
 	var asks []filter
@@ -170,7 +197,8 @@ func (s *search) isSetWhenLive(c *candidate) bool {
 		}
 		asks = addQuery(asks, f)
 	}
-	return len(asks) >= several && 3*len(asks) >= 2*s.survey.readers[s.table]
+	startsSet := isFlag(initial.Constant) && logic.Of(initial.Constant).MayHold()
+	return documented || startsSet || len(asks) >= several && 3*len(asks) >= 2*s.survey.readers[s.table]
 }
 
 // describe returns the form of an application's marker.
@@ -181,6 +209,7 @@ func (s *search) describe(c *candidate, declared *unit.Column, compared []plan.C
 		w.deletes = facts.HistoryDeletes
 	}
 	values := slices.DeleteFunc(slices.Clone(compared), func(k plan.Constant) bool { return !isValue(k) })
+	initial, _ := defaultOf(declared)
 	isTime := sp.class == logic.TimeType || name.Time && (!typed || sp.class != logic.BoolType) && (!name.Flag || !slices.ContainsFunc(values, isFlag))
 	switch {
 	case c.state != "":
@@ -197,10 +226,13 @@ func (s *search) describe(c *candidate, declared *unit.Column, compared []plan.C
 	case isTime:
 		// One that is never NULL dates the rows of a table of deletions, unless a fixed time means live.
 		w.form, sp.liveAt = timeForm(stamp, compared)
+		if w.form == stamp && isSentinel(initial.Constant) && (declared.NotNull || len(c.filters) == 0) {
+			w.form, sp.liveAt = sentinel, initial.Written
+		}
 		return w, w.form == sentinel || !declared.NotNull || c.configured
 	case (!typed || sp.class != logic.BoolType) && slices.ContainsFunc(values, func(k plan.Constant) bool { return !isFlag(k) }):
-		return describeCodes(w, c, values)
-	case name.Inverted || s.isSetWhenLive(c):
+		return describeCodes(w, c, values, initial.Constant)
+	case name.Inverted || s.isSetWhenLive(c, declared):
 		w.form = current
 	case !declared.NotNull && s.isNullWhenLive(c, compared, nullTestsNeeded(name, typed && sp.class == logic.BoolType)):
 		w.form = unset
@@ -242,8 +274,8 @@ func describeStates(w writer, c *candidate, values []plan.Constant) writer {
 }
 
 // describeCodes describes a flag with codes of its own, such as SAP's 'X' and TOTVS's '*'.
-// Those that are blank or say no are live.
-func describeCodes(w writer, c *candidate, values []plan.Constant) (_ writer, ok bool) {
+// Those that are blank or say no are live, and so is the one that a new row has.
+func describeCodes(w writer, c *candidate, values []plan.Constant, initial plan.Constant) (_ writer, ok bool) {
 	w.form = learnt
 	for _, k := range values {
 		code := plan.Constant{Kind: k.Kind, Text: strings.TrimSpace(k.Text)} // a CHAR column pads its values
@@ -251,7 +283,7 @@ func describeCodes(w writer, c *candidate, values []plan.Constant) (_ writer, ok
 		switch {
 		case !isFlag(code) && len(strings.TrimPrefix(code.Text, "-")) > 1:
 			return w, false // a count, or some other text
-		case blank && !c.name.Inverted:
+		case (blank || k.Text == initial.Text) && !c.name.Inverted:
 			w.kept = append(w.kept, k)
 		case !c.name.Inverted:
 			w.gone = append(w.gone, k)
@@ -288,6 +320,8 @@ func describeIdiom(w writer, filters []filter, values []plan.Constant) (_ writer
 }
 
 func isValue(k plan.Constant) bool { return k.Kind != ast.Null }
+
+func isBlank(k plan.Constant) bool { return k.Kind == ast.String && strings.TrimSpace(k.Text) == "" }
 
 func isFlag(k plan.Constant) bool {
 	_, ok := logic.SpellLike(true, k)

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/analysis/logic"
+	"github.com/tombcheck/tombcheck/internal/load/unit"
+	"github.com/tombcheck/tombcheck/internal/sql/bind"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
 	"github.com/tombcheck/tombcheck/internal/sql/sqltext"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -30,6 +32,24 @@ func LiteralIn(sql string, e *plan.Expr) (Literal, bool) {
 		l.Written = written
 	}
 	return l, true
+}
+
+// defaultOf returns the value that a column's DDL gives a new row.
+func defaultOf(c *unit.Column) (Literal, bool) {
+	if c.Default == "" || c.Default == "''" && strings.Contains(c.Type, "varchar2") { // to Oracle that is NULL
+		return Literal{}, false
+	}
+	sql := c.Default
+	if logic.ClassOf(c.Type) == logic.NumberType {
+		sql = strings.Trim(sql, "'") // mysqldump quotes numbers
+	} else if logic.ClassOf(c.Type) == logic.TextType && !strings.Contains(sql, "'") {
+		sql = "'" + sql + "'"
+	}
+	e, err := bind.Condition(sql)
+	if err != nil {
+		return Literal{}, false
+	}
+	return LiteralIn(sql, e)
 }
 
 func plainLiteral(k plan.Constant) Literal { return Literal{k, k.SQL()} }

@@ -35,6 +35,11 @@ func (s *search) spell(m *Marker, c *candidate, w writer, declared *unit.Column)
 			test, reader, ok = usual, usualReader, true
 		}
 	}
+	if initial, has := defaultOf(declared); has && (!ok || len(own) == 0) {
+		if ofNewRows, shown := sp.testOf([]Literal{initial}, true); shown {
+			test, reader, ok = ofNewRows, columnMark, true
+		}
+	}
 	if bound, found := boundTest(c.filters); found && w.form == sentinel && !ok {
 		test, reader, ok = bound, columnMark, true
 	}
@@ -44,6 +49,9 @@ func (s *search) spell(m *Marker, c *candidate, w writer, declared *unit.Column)
 		m.Test, m.reader = test, reader
 	case w.form == flag || w.form == current:
 		m.Guessed = w.name == "" || logic.ClassOf(declared.Type) == logic.TextType && len(w.spelt) == 0
+		if logic.ClassOf(declared.Type) == logic.TextType && len(w.spelt) == 0 {
+			m.Test.Literals = sp.likelyTexts(own)
+		}
 	default:
 		// A table that only looks like a loader's can have codes of its own.
 		m.Guessed = w.form != codes || w.needsCompanion && len(w.companions) > 0
@@ -58,6 +66,22 @@ func (s *search) spell(m *Marker, c *candidate, w writer, declared *unit.Column)
 	if m.AnyCase && m.reader == columnMark {
 		m.reader = "lower(" + columnMark + ")"
 	}
+}
+
+// likelyTexts guesses what a live row has in a text flag that nothing spells.
+func (sp speller) likelyTexts(own []comparison) []string {
+	initial, hasDefault := defaultOf(sp.declared)
+	switch {
+	case hasDefault && sp.form == flag:
+		return []string{initial.Written}
+	case slices.ContainsFunc(own, func(c comparison) bool { return c.Kind == ast.Number }):
+		return []string{either(sp.form == current, "'1'", "'0'")}
+	case sp.name != "": // a loader's boolean that was stored as text
+		return []string{either(sp.form == current, "'true'", "'false'")}
+	case sp.form == current:
+		return []string{"'Y'", "'1'", "'true'"}
+	}
+	return []string{"'N'", "'0'", "'false'", "''"}
 }
 
 // comparisonsOf returns a candidate's comparisons, without those that could be of another
@@ -140,11 +164,14 @@ func (sp speller) testFrom(all []comparison) (_ Test, reader string, ok bool) {
 func (sp speller) testOf(literals []Literal, stored bool) (Test, bool) {
 	switch sp.form {
 	case flag, current:
-		if no, ok := falseOfType(sp.declared.Type, sp.dialect); ok && stored {
+		test, shown := sp.flagTest(literals, stored)
+		// Each engine has its own literals for a bit, so with no dialect the project's come first.
+		ownFirst := shown && sp.dialect == ast.Generic && strings.HasPrefix(sp.declared.Type, "bit")
+		if no, ok := falseOfType(sp.declared.Type, sp.dialect); ok && stored && !ownFirst {
 			live, _ := no.Flag(sp.form == current)
 			return Test{Literals: []string{live}}, true
 		}
-		return sp.flagTest(literals, stored)
+		return test, shown
 	case codes:
 		known := slices.Concat(sp.live, sp.deleted)
 		return Test{Literals: stringLiterals(sp.live)}, (stored || sp.field != "") &&

@@ -3,6 +3,9 @@ package naming
 import (
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/tombcheck/tombcheck/internal/engine/lazy"
 )
 
 const (
@@ -73,4 +76,45 @@ func Describe(text string, table *Table) Description {
 		d.Category = p.term.category
 	}
 	return d
+}
+
+// These make up what a description calls a delete marker.
+const (
+	deletionTerms list = `delete deleted deletion 删除 刪除 削除 삭제 удаления удаление удален удалена
+		borrado eliminado eliminación exclusão excluido suppression supprime losch loesch geloscht geloescht
+		cancellazione verwijderd silindi silinme usuniecia`
+	markerTerms list = `soft logical logically flag indicator marker whether is has been was this the record row
+		是否 已 被 逻辑 邏輯 软 軟 标志 标记 标识 標誌 標記 状态 位 論理 フラグ 区分 済み 여부 플래그 논리 признак флаг пометка на
+		logico logica logique logisch de di indicador indicateur marca kennzeichen mi flaga`
+)
+
+var markerTitle = lazy.Regexp(func() string {
+	anyOf := func(l list) string { return "(" + strings.Join(plainWords(string(l)), "|") + ")" }
+	word, other := anyOf(deletionTerms), anyOf(markerTerms)
+	return "^(" + other + "+" + word + other + "*|" + word + other + "+)$"
+}())
+
+// CallsItMarker reports whether a description starts by calling its column a delete marker, as
+// "Soft delete flag" and "是否删除" do. "Whether the file is deleted" may be about something else.
+func CallsItMarker(description string) bool {
+	ideographs := false
+	end := strings.IndexFunc(description, func(r rune) bool {
+		ideographs = ideographs || unicode.Is(unicode.Han, r)
+		// The codes follow with no punctuation, as in 是否删除 Y是 N否.
+		return unicode.IsDigit(r) || strings.ContainsRune(".,;:(?。，；：（？", r) || ideographs && r < unicode.MaxASCII && unicode.IsLetter(r)
+	})
+	if end >= 0 {
+		description = description[:end]
+	}
+	const longest = 80 // bytes
+	return description != "" && len(description) <= longest && markerTitle().MatchString(strings.Join(plainWords(description), ""))
+}
+
+// zeroIsDeleted matches both codes, each before its meaning. In "live 0, deleted 1" they come after.
+var zeroIsDeleted = lazy.Regexp(strings.NewReplacer("~", `[\s\pP=]*`, "GONE", "(已?[删刪削]除|deleted)").
+	Replace(`(?i)\b0~GONE~1~\pL|\b1~\pL+~0~GONE|是否删除~0~是`))
+
+// SaysZeroIsDeleted reports whether a flag's description lists its codes as "0 deleted, 1 normal" does.
+func SaysZeroIsDeleted(description string) bool {
+	return description != "" && zeroIsDeleted().MatchString(description)
 }
