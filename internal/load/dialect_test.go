@@ -88,6 +88,19 @@ func TestScriptsShareADialectOnlyOnEnoughEvidence(t *testing.T) {
 	}
 }
 
+func TestAFewScriptsWithEverydayTSQLLendNoDialect(t *testing.T) {
+	for others, want := range map[int]ast.Dialect{5: ast.TSQL, 20: ast.Generic} {
+		scripts := files{"y.sql": "declare @n int", "z.sql": "select 1 from [dbo].[t]"}
+		for i := range others {
+			scripts[fmt.Sprintf("q%d.sql", i)] = "select 1"
+		}
+		units := scripts.load(t, Options{}).Units
+		if got, own := units[0].Dialect, units[len(units)-1].Dialect; got != want || own != ast.TSQL {
+			t.Errorf("beside %d plain scripts: got %v and %v, want %v and tsql", others, got, own, want)
+		}
+	}
+}
+
 func TestADialectFromOtherScriptsIsBorrowed(t *testing.T) {
 	set := files{"a.sql": "select 1", "y.sql": "set nocount on", "z.sql": "select 1 from t with (nolock)"}.load(t, Options{})
 	for _, u := range set.Units {
@@ -105,6 +118,12 @@ func TestFindClue(t *testing.T) {
 		"select `a.b.c` from `raw`.`crm`.`deal`, delta.`/a/b.c`":       {},
 		"select 'div0(', t.nolock -- jsonb\n/* innodb */ {# jsonb #}":  {},
 		"select {{ dbt.safe_cast(a) }}, {{ safe_divide(a, b) }}, div0": {},
+		"select * from [dbo].[orders]":                                 {dialect: ast.TSQL, form: "[dbo]", everyday: true},
+		"DECLARE @t TABLE (id int)":                                    {dialect: ast.TSQL, form: "declare @", everyday: true},
+		"create table dbo.t (a int)\r\nGO\r\n":                         {dialect: ast.TSQL, form: "GO", everyday: true},
+		"create table dbo.t (a jsonb)\ngo\n":                           {dialect: ast.Postgres, form: "jsonb"},
+		"drop trigger t\nGO\n":                                         {},
+		"declare n int; set @n = 1; select a from dbo.t go":            {},
 		"select util.safe_divide(a, b)":                                {},
 	} {
 		if got := findClue(sql); got != want {

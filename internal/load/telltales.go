@@ -1,6 +1,7 @@
 package load
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/engine/lazy"
@@ -25,8 +26,12 @@ var telltales = byForm(map[ast.Dialect][]string{
 		"try_to_decimal(", "boolor_agg(", "booland_agg(", "to_variant(",
 	},
 	ast.Trino: {"from_iso8601_timestamp(", "from_iso8601_date(", "approx_distinct(", "json_format(", "map_agg("},
-	ast.TSQL:  {"nolock", "set nocount", "ansi_nulls", "cross apply", "outer apply", "datetime2", "uniqueidentifier", "getutcdate("},
+	ast.TSQL: append([]string{"nolock", "set nocount", "ansi_nulls", "cross apply", "outer apply", "datetime2", "uniqueidentifier", "getutcdate("},
+		everydayTSQL...),
 })
+
+// everydayTSQL is in nearly any script for SQL Server, so a few strays among another engine's would show it.
+var everydayTSQL = []string{"dbo ]", "declare @", "begin try", "raiserror(", "scope_identity(", "sp_executesql"}
 
 // bigQueryTable matches `project.dataset.table`. MySQL and Spark quote each part on its own.
 var bigQueryTable = lazy.Regexp("^(from|join|table|view) `[\\w-]+\\.\\w+\\.[\\w*]+`$")
@@ -43,9 +48,10 @@ func byForm(forms map[ast.Dialect][]string) map[string]ast.Dialect {
 
 // A clue is what one file's syntax says of its dialect.
 type clue struct {
-	dialect ast.Dialect
-	form    string
-	mixed   bool // it has the telltales of several dialects
+	dialect  ast.Dialect
+	form     string
+	mixed    bool // it has the telltales of several dialects
+	everyday bool // it has only those of everydayTSQL
 }
 
 func (c clue) allows(d ast.Dialect) bool { return c.dialect == ast.Generic || c.dialect == d }
@@ -67,14 +73,22 @@ func mayOpen(token string) bool { return token != "" && openings[ends(token)]>>l
 
 func findClue(sql string) (found clue) {
 	var earlier, previous string
+	var hasDbo bool
 	for token := range script.Tokens(sql) {
 		if mayOpen(previous) || mayOpen(token) || token[0] == '`' {
 			found.inspect(earlier, strings.ToLower(previous), strings.ToLower(token))
 		}
+		hasDbo = hasDbo || token == "." && strings.EqualFold(previous, "dbo")
 		earlier, previous = previous, token
+	}
+	// Neither is enough: Liquibase ends MySQL's triggers with GO, and a schema keeps its name on a new engine.
+	if found.dialect == ast.Generic && hasDbo && goLine().MatchString(sql) {
+		return clue{dialect: ast.TSQL, form: "GO", everyday: true}
 	}
 	return found
 }
+
+var goLine = lazy.Regexp(`(?im)^[ \t]*go[ \t]*\r?$`)
 
 // inspect notes a telltale that ends at the last of three tokens.
 func (c *clue) inspect(earlier, previous, token string) {
@@ -84,7 +98,7 @@ func (c *clue) inspect(earlier, previous, token string) {
 	}
 	// After a dot, a word is the team's own name for something.
 	if dialect, ok := telltales[pair]; ok && earlier != "." {
-		c.note(dialect, strings.TrimSuffix(pair, "("))
+		c.note(dialect, pair)
 	} else if dialect, ok := telltales[token]; ok && previous != "." {
 		c.note(dialect, token)
 	} else if c.dialect != ast.BigQuery && token[0] == '`' && bigQueryTable().MatchString(pair) {
@@ -93,8 +107,9 @@ func (c *clue) inspect(earlier, previous, token string) {
 }
 
 func (c *clue) note(dialect ast.Dialect, form string) {
-	if c.dialect == ast.Generic {
-		c.dialect, c.form = dialect, form
+	everyday := slices.Contains(everydayTSQL, form)
+	if c.dialect == ast.Generic || c.everyday && !everyday && c.dialect == dialect {
+		c.dialect, c.form, c.everyday = dialect, strings.Replace(strings.TrimSuffix(form, "("), "dbo ]", "[dbo]", 1), everyday
 	}
 	c.mixed = c.mixed || c.dialect != dialect
 }
