@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/analysis/naming"
+	"github.com/tombcheck/tombcheck/internal/engine/lazy"
 	"github.com/tombcheck/tombcheck/internal/load/unit"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -133,9 +134,9 @@ func (a *Analysis) keepsDeleted(names []string) bool {
 }
 
 // A fileRole is what a file's path says of it.
-type fileRole struct{ test, archived, built bool }
+type fileRole struct{ test, archived, built, oneOff bool }
 
-// isSetAside reports whether a query's place shows that nobody takes figures from it.
+// isSetAside reports whether a query's place shows that nobody takes figures from it, or that it has done its work.
 func (a *Analysis) isSetAside(q *facts.Query, u *unit.Unit) bool {
 	isScript, isLastModel := u.Kind == unit.Script, u.Kind == unit.Model && q.Endpoint
 	if !isScript && !isLastModel {
@@ -143,10 +144,15 @@ func (a *Analysis) isSetAside(q *facts.Query, u *unit.Unit) bool {
 	}
 	file := q.Location.Path()
 	role := a.fileRoles.Get(file, func() fileRole {
-		return fileRole{naming.IsTest(file), naming.IsArchived(file), naming.IsBuildOutput(file)}
+		oneOff := naming.IsOneOff(file) && !definesRoutine().MatchString(q.Location.File.Text)
+		return fileRole{naming.IsTest(file), naming.IsArchived(file), naming.IsBuildOutput(file), oneOff}
 	})
-	return u.Unbuilt || role.archived || isScript && (role.test || role.built)
+	// A view or a routine outlasts its script, and figures are taken from a one-off report too.
+	changesRows := q.Purpose == facts.Writes && (q.Target == nil || !q.Target.Temporary) || q.Purpose == facts.Updates || q.Purpose == facts.Deletes
+	return u.Unbuilt || role.archived || isScript && (role.test || role.built || role.oneOff && changesRows)
 }
+
+var definesRoutine = lazy.Regexp(`(?i)\b(create|alter|replace)\s+(definer\S*\s+)?(proc|procedure|function|trigger|package|task|event)\b`)
 
 // isReplaced reports whether a statement no longer fills the table that it names.
 func isReplaced(s *plan.Statement) bool {

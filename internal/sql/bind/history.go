@@ -32,9 +32,10 @@ type definition struct {
 	ended           bool
 }
 
-// A change is a statement of a migration that creates, alters or drops something.
+// A change is a statement of a script, which may create, alter or drop something.
 type change struct {
 	header
+	stmt ast.Stmt
 	in   *scriptRun
 	jobs []*job // its own, or those of its body
 	at   facts.Location
@@ -46,29 +47,38 @@ func newHistory() history {
 
 func (h history) replay(r *scriptRun) {
 	once := &plan.Spent{Reason: "this migration runs only once", At: r.unit.Location}
+	r.eachChange(func(c change) {
+		if c.runsNow() && r.migration.Role == step.Versioned {
+			c.jobs[0].plan.Spent = once
+		}
+		if c.verb != "" && !c.temporary {
+			c.at = r.SQL.Site(c.stmt.Pos())
+			h.apply(c)
+		}
+	})
+}
+
+// runsNow reports whether a statement's queries run with its script. Those of a branch or a
+// loop do, unlike those of a view or a routine.
+func (c change) runsNow() bool { return c.verb == "" || c.kind == "table" || c.temporary }
+
+// eachChange visits the statements that a script runs, in order.
+func (r *scriptRun) eachChange(visit func(change)) {
 	rest := r.jobs // in the order of flatten
 	var play func([]ast.Stmt)
 	play = func(stmts []ast.Stmt) {
 		for _, stmt := range stmts {
-			c := change{header: readHeader(r.text(stmt)), in: r}
+			c, n := change{header: readHeader(r.text(stmt)), in: r, stmt: stmt}, 1
 			block, isBlock := stmt.(*ast.Block)
-			// A branch or a loop runs with the migration, unlike the body of a routine.
-			runsNow, n := c.verb == "" || c.kind == "table" || c.temporary, 1
-			if isBlock && runsNow {
+			if isBlock && c.runsNow() {
 				n = min(len(block.Exprs), 1)
 			} else if isBlock {
 				n = len(flatten([]ast.Stmt{stmt}))
 			}
 			if c.jobs, rest = rest[:n], rest[n:]; n > 0 && !c.jobs[0].undoes {
-				if runsNow && r.migration.Role == step.Versioned {
-					c.jobs[0].plan.Spent = once
-				}
-				if c.verb != "" && !c.temporary {
-					c.at = r.SQL.Site(stmt.Pos())
-					h.apply(c, stmt)
-				}
+				visit(c)
 			}
-			if isBlock && runsNow {
+			if isBlock && c.runsNow() {
 				play(block.Stmts)
 			}
 		}
@@ -76,8 +86,8 @@ func (h history) replay(r *scriptRun) {
 	play(r.Stmts)
 }
 
-func (h history) apply(c change, stmt ast.Stmt) {
-	_, bodiless := stmt.(*ast.Command)
+func (h history) apply(c change) {
+	_, bodiless := c.stmt.(*ast.Command)
 	for _, o := range c.objects {
 		key := c.key(o.name)
 		if key.name.table == "" || !slices.Contains([]string{"table", "function", "procedure", "trigger", "package body"}, key.kind) {
@@ -194,6 +204,9 @@ func (c change) follows(d *definition) bool { return c.in == d.in || c.in.unit !
 func (c change) ends(d *definition, how string) *plan.Spent {
 	if c.in == d.in {
 		return &plan.Spent{Reason: "a later statement " + how, At: c.at}
+	}
+	if c.in.migration.Role == step.Plain {
+		return &plan.Spent{Reason: "a later script " + how, At: c.at}
 	}
 	return &plan.Spent{Reason: "a later migration " + how, At: c.at}
 }

@@ -30,6 +30,7 @@ func markSpent(runs []*scriptRun) map[string]step.Script {
 	}
 	migrations := reader.Scripts(texts)
 	chains := map[string][]*scriptRun{}
+	var plain []*scriptRun
 	for _, r := range runs {
 		name := r.unit.Location.Path()
 		if reader.IsDown(name, func(other string) bool { _, found := texts[other]; return found }) {
@@ -42,8 +43,11 @@ func markSpent(runs []*scriptRun) map[string]step.Script {
 		r.markDownSections(reader.DownSections(texts[name]))
 		if r.migration = migrations[name]; r.migration.Role != step.Plain {
 			chains[r.migration.Chain] = append(chains[r.migration.Chain], r)
+		} else {
+			plain = append(plain, r)
 		}
 	}
+	markRedefined(plain, reader)
 	for _, chain := range chains {
 		slices.SortStableFunc(chain, func(a, b *scriptRun) int { return a.migration.Compare(b.migration) })
 		h := newHistory()

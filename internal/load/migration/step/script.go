@@ -43,7 +43,7 @@ type conventions struct {
 	flyway, toolName, header, rerun, sqitch   *regexp.Regexp
 	folder, schemaFolder, unordered, callback *regexp.Regexp
 	revision, downRevision, viewVersion       *regexp.Regexp
-	numbered, release                         *regexp.Regexp
+	numbered, release, sequence               *regexp.Regexp
 }
 
 func newConventions() conventions {
@@ -61,13 +61,15 @@ func newConventions() conventions {
 		viewVersion:  regexp.MustCompile(`^((?:.*/)?db/(?:views|functions|triggers)/[^/]+)_v\d+\.sql$`),
 		sqitch:       regexp.MustCompile(`(?m)^-- Deploy [\w.-]+:\S+`),
 
-		folder:    regexp.MustCompile(`(?i)^((.*[_.-])?migrations|.*(?-i:Migrations)|migration|migrate|changelogs?|changesets|evolutions|upgrades?)$`),
+		folder: regexp.MustCompile(`(?i)^((.*[_.-])?migrations|.*(?-i:Migrations)|migration|migrate|changelogs?|changesets|evolutions|upgrades?` +
+			`|migra(ciones|[cç][oõ]es|zioni|tionen|ties|cje)|миграции)$`),
 		unordered: regexp.MustCompile(`(?i)/(data|db|schema)?[_-]?migrations(/|\.\w+$)`),
 		// Flyway runs these around every migration.
 		callback:     regexp.MustCompile(`^(before|after)[A-Z]`),
 		schemaFolder: regexp.MustCompile(`(?i)^(db|database|schema|updates|patches)$`),
-		numbered:     regexp.MustCompile(`(?i)^(v|version|release|migration)?[_-]?\d`),
+		numbered:     regexp.MustCompile(`(?i)^(v|version|release|migration|upgrade|update|patch)?[_-]?\d`),
 		release:      regexp.MustCompile(`(?i)^(v|version|release)?[_-]?\d+([._]\d+)+$`),
+		sequence:     regexp.MustCompile(`(?i)^(v|upgrade|update|patch)?[_-]?\d+([._-]\d+)*`),
 	}
 }
 
@@ -92,6 +94,9 @@ func (r Reader) Scripts(files map[string]string) map[string]Script {
 	}
 	return scripts
 }
+
+// Number returns a key that orders the numbered scripts of a folder, or "" for a script with no number.
+func (r Reader) Number(name string) string { return SortKey(r.sequence.FindString(path.Base(name))) }
 
 func (c conventions) script(name, text string) Script {
 	const headerSize = 2000 // room for a licence above the tool's comment
