@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/analysis/naming"
-	"github.com/tombcheck/tombcheck/internal/engine/lazy"
 	"github.com/tombcheck/tombcheck/internal/load/unit"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
 	"github.com/tombcheck/tombcheck/lint/config"
@@ -136,23 +135,28 @@ func (a *Analysis) keepsDeleted(names []string) bool {
 // A fileRole is what a file's path says of it.
 type fileRole struct{ test, archived, built, oneOff bool }
 
-// isSetAside reports whether a query's place shows that nobody takes figures from it, or that it has done its work.
+func (a *Analysis) roleOfFile(file string) fileRole {
+	return a.fileRoles.Get(file, func() fileRole {
+		return fileRole{naming.IsTest(file), naming.IsArchived(file), naming.IsBuildOutput(file), naming.IsOneOff(file)}
+	})
+}
+
+// isSetAside reports whether a query's place shows that nobody takes figures from it.
 func (a *Analysis) isSetAside(q *facts.Query, u *unit.Unit) bool {
 	isScript, isLastModel := u.Kind == unit.Script, u.Kind == unit.Model && q.Endpoint
 	if !isScript && !isLastModel {
 		return false
 	}
-	file := q.Location.Path()
-	role := a.fileRoles.Get(file, func() fileRole {
-		oneOff := naming.IsOneOff(file) && !definesRoutine().MatchString(q.Location.File.Text)
-		return fileRole{naming.IsTest(file), naming.IsArchived(file), naming.IsBuildOutput(file), oneOff}
-	})
-	// A view or a routine outlasts its script, and figures are taken from a one-off report too.
-	changesRows := q.Purpose == facts.Writes && (q.Target == nil || !q.Target.Temporary) || q.Purpose == facts.Updates || q.Purpose == facts.Deletes
-	return u.Unbuilt || role.archived || isScript && (role.test || role.built || role.oneOff && changesRows)
+	role := a.roleOfFile(q.Location.Path())
+	return u.Unbuilt || role.archived || isScript && (role.test || role.built)
 }
 
-var definesRoutine = lazy.Regexp(`(?i)\b(create|alter|replace)\s+(definer\S*\s+)?(proc|procedure|function|trigger|package|task|event)\b`)
+// isOneOff reports whether a statement changes rows in a script that is meant to run once. A view or a
+// routine outlasts its script, and figures are taken from a one-off report too.
+func (a *Analysis) isOneOff(q *facts.Query, s *plan.Statement) bool {
+	changesRows := q.Purpose == facts.Writes && (q.Target == nil || !q.Target.Temporary) || q.Purpose == facts.Updates || q.Purpose == facts.Deletes
+	return changesRows && s.Unit.Kind == unit.Script && !s.InBlock && a.roleOfFile(q.Location.Path()).oneOff
+}
 
 // isReplaced reports whether a statement no longer fills the table that it names.
 func isReplaced(s *plan.Statement) bool {

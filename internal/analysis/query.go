@@ -55,7 +55,7 @@ func (a *Analysis) follow(q *query, s *plan.Statement) {
 		q.Stars = append(q.Stars, facts.Star{Relation: a.tables[star.Table].Relation, Location: s.SQL.Site(star.Span)})
 	}
 	q.Outcome = intent.Follow(intent.Query{
-		Query: q.Query, Statement: s, Lineage: values, ReadOf: reads, SetAside: a.isSetAside(q.Query, s.Unit),
+		Query: q.Query, Statement: s, Lineage: values, ReadOf: reads, SetAside: a.isSetAside(q.Query, s.Unit), OneOff: a.isOneOff(q.Query, s),
 		Traces: func(t *plan.Table) []rows.Trace { return a.tables[t].traces },
 	})
 	q.Hidden = ordered.Distinct(append(q.Hidden, inherited...))

@@ -21,8 +21,8 @@ type Query struct {
 	ReadOf map[*plan.Scan]*facts.Read
 	// Traces returns the traces in a table.
 	Traces func(*plan.Table) []rows.Trace
-	// SetAside is as in [verdict.Read].
-	SetAside bool
+	// SetAside and OneOff are as in [verdict.Read].
+	SetAside, OneOff bool
 }
 
 // An Outcome is what a query does with the markers that it reads.

@@ -57,7 +57,7 @@ func (q *query) newReading(t *rows.Trace) *Reading {
 			Shows:    q.shows(t),
 			Alone:    len(q.Reads) == 1,
 			KeysOnly: t.HoldsGone() && q.takesOnlyKeys(u, t.Entry.Read),
-			Errand:   q.isErrand(u), SetAside: q.SetAside,
+			Errand:   q.isErrand(u), SetAside: q.SetAside, OneOff: q.OneOff,
 			InProgram: q.Statement.Unit.InProgram, Brief: q.isBrief(u),
 			ToFact: u.role != facts.Lookup && t.Entry.Read.JoinsFact(),
 		},

@@ -28,6 +28,8 @@ type candidate struct {
 	sense  naming.Sense
 
 	configured bool
+	// described is set if its description calls it a delete marker.
+	described bool
 	// period is set if the table has both a current-row flag and dates of validity.
 	period bool
 	// closes is set if it ends such a period in a dimension or a history, and queries filter on it.
@@ -213,8 +215,14 @@ func (s *search) companionOf(w writer) (string, bool) {
 // addNamed adds the columns with a telling name, or that are compared with a telling value.
 func (s *search) addNamed() {
 	var subjects []subject
+	described := map[string]bool{}
+	for _, c := range s.table.Columns {
+		if naming.CallsItMarker(c.Description) {
+			described[strings.ToLower(c.Name)] = true
+		}
+	}
 	for name := range s.columns {
-		if _, telling := naming.Marker(name); telling {
+		if _, telling := naming.Marker(name); telling || described[name] {
 			subjects = append(subjects, subject{column: name})
 		}
 	}
@@ -229,7 +237,13 @@ func (s *search) addNamed() {
 	slices.SortFunc(subjects, func(a, b subject) int { return strings.Compare(a.String(), b.String()) })
 	for _, of := range slices.Compact(subjects) {
 		if !s.isTaken(of) {
-			if c := s.consider(of, s.columns[of.column]); !c.readName() {
+			c := s.consider(of, s.columns[of.column])
+			c.described = of.path == "" && described[of.column]
+			switch {
+			case c.readName():
+			case c.described:
+				c.name, c.sense = naming.MarkerName{Sense: naming.Deleted}, naming.Deleted
+			default:
 				s.candidates = slices.DeleteFunc(s.candidates, func(o *candidate) bool { return o == c })
 			}
 		}

@@ -105,6 +105,7 @@ func (s *search) weighName(c *candidate) {
 		c.add(hint, nowhere, "it is compared with '%s'", c.state)
 	case c.state != "":
 		c.add(0, nowhere, "it is compared with '%s', a state that some reports want", c.state)
+	case c.described && c.name.Word == "": // its name says nothing
 	case c.name.Plain:
 		c.add(strong, nowhere, "its name says deleted")
 	case c.sense == naming.Deleted:
@@ -116,7 +117,9 @@ func (s *search) weighName(c *candidate) {
 	default:
 		c.add(0, nowhere, "its name can be that of a record's state or version")
 	}
-	if declared := s.table.Declared(c.column); declared != nil && c.writer.name == "" && naming.DescribesMarker(declared.Description) {
+	if declared := s.table.Declared(c.column); c.described && c.sense == naming.Deleted {
+		c.add(fair, declared.Location, "its description calls it a delete marker")
+	} else if declared != nil && c.writer.name == "" && naming.DescribesMarker(declared.Description) {
 		c.add(hint, declared.Location, "its description says that it marks deleted rows")
 	}
 	// A prefix that the source's other tables share is the system's own, and names no other thing.

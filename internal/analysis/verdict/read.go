@@ -94,6 +94,8 @@ type Read struct {
 	Alone bool
 	// SetAside is set if the query is in a test's script, or in a folder of archived ones.
 	SetAside bool
+	// OneOff is set if it changes rows in a script that is named as a back-fill or a patch is.
+	OneOff bool
 	// InWorksheet is set if it only shows rows, in a script that someone keeps for looking at data.
 	InWorksheet bool
 	// AmongDeleted is set if it is joined to the deleted rows of another table alone.

@@ -56,6 +56,7 @@ var table = []Row{
 	note("any-row-will-do", "checks and lists of values often want every row", func(r Read) bool {
 		return r.Use == Extreme || r.Use == Values || r.Use == Absent || r.Use == Checked
 	}),
+	note("set-aside", "the script seems to be a back-fill or a patch, which runs once", func(r Read) bool { return r.OneOff }),
 	note("own-history", "rows with a period of validity can be coupons or contracts, and no join repeats them here", func(r Read) bool { return r.MayOnlyExpire }),
 	warn(BySameRead, "", func(r Read) bool { return r.SmallProject && r.FilteredBeside && !r.Optional }),
 	note(facts.LookedUp, "the table is only looked up, and old records still point at deleted ones", Read.onlyLooksUp),

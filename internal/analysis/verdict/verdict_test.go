@@ -71,6 +71,7 @@ func TestTable(t *testing.T) {
 		{"the same, against the habit", func(r *Read) { peers(r, habit); r.Kind, r.Plain = Versions, false }, ByPeers, warned},
 		{"a few of the team", func(r *Read) { peers(r, Peers{3, 8}) }, "no-habit", noted},
 		{"a test", func(r *Read) { peers(r, habit); r.SetAside = true }, "set-aside", noted},
+		{"a back-fill, even in a small project", func(r *Read) { r.OneOff, r.SmallProject = true, true }, "set-aside", noted},
 		{"a worksheet", func(r *Read) { peers(r, habit); r.InWorksheet = true }, "set-aside", noted},
 		{"a list of another table's deleted rows", func(r *Read) { peers(r, habit); r.AmongDeleted = true }, "errand", noted},
 		{"an errand", func(r *Read) { peers(r, habit); r.Errand = true }, "errand", noted},
