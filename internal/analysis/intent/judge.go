@@ -34,10 +34,11 @@ func (h *Habits) Rejudge(readings []*Reading) {
 	h.judge(readings)
 }
 
-// excuseByOtherQueries adds the excuses that only a model's readers, or its other variants, can show.
+// excuseByOtherQueries adds the excuses that only a table's readers, its other writers or a model's other variants can show.
 func excuseByOtherQueries(readings []*Reading) {
 	excuseRejoined(readings)
 	excuseFullSearches(readings)
+	excuseFlaggedLater(readings)
 }
 
 func (h *Habits) judge(readings []*Reading) {

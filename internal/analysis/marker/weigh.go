@@ -108,6 +108,8 @@ func (s *search) weighName(c *candidate) {
 	case c.described && c.name.Word == "": // its name says nothing
 	case c.name.Plain:
 		c.add(strong, nowhere, "its name says deleted")
+	case c.column == "dr" && s.columns["cr"].degree > facts.Possible:
+		c.add(-settles, s.columns["cr"].at, "beside cr, it is a debit")
 	case c.sense == naming.Deleted:
 		c.add(hint, nowhere, "%q can mean deleted", c.name.Word)
 	case c.sense == naming.Active:

@@ -36,7 +36,7 @@ var markerWords = []markerWord{
 		deletionstatecode
 		deletioninprogress
 		deleteddatabaserecord`},
-	{MarkerName{Sense: Deleted, Plain: true, Flag: true}, false, "isdel delyn"},
+	{MarkerName{Sense: Deleted, Plain: true, Flag: true}, false, "isdel delyn isvoid voidflag voidflg voidind"},
 	// NULL on live rows: DevExpress XPO.
 	{MarkerName{Sense: Deleted, Plain: true, Time: true}, false, "gcrecord"},
 
@@ -87,13 +87,16 @@ var markerWords = []markerWord{
 		estadoregistro statusregistro situacaoregistro statutenregistrement satzstatus statorecord`},
 }
 
+// shortMarkers are whole names that can mean deleted, as dr does in Yonyou's ERP.
+const shortMarkers list = "dr"
+
 const (
 	// timeWords and flagWords stand beside a marker's word, and show its type.
 	timeWords list = `at on date dt dte dttm dtm time tm datetime timestamp stamp ts when
 		fecha fec fch hora en data dh em le datum am zeit zeitpunkt il op tijdstip tijd dato tid pvm aika aikaleima tarihi
 		дата 时间 時間 日期 日時 日 일시 일자`
 	verbs     list = "is has was es esta est ist er ar"
-	flagWords list = verbs + ` flag flg fl f ind indicator yn bool boolean bit mark marked status state st
+	flagWords list = verbs + ` flag flg fl f ind indicator yn bool boolean bit mark marked sign status state st
 		indicador indicateur top kz kennzeichen vlag aanduiding flagg sn mi kbn
 		признак 是否 标志 标记 标识 標記 フラグ 区分 여부`
 	// emptyWords change nothing.

@@ -69,6 +69,9 @@ var markerIndex = sync.OnceValue(func() map[string][]markerWord {
 // Marker reads a column's name as a marker's. Letter case does not survive a warehouse,
 // so DateDeleted, date_deleted and datedeleted are all one name.
 func Marker(column string) (MarkerName, bool) {
+	if len(column) < stemLength && shortMarkers.has(strings.ToLower(column)) {
+		return MarkerName{Sense: Deleted, Word: strings.ToLower(column)}, true
+	}
 	if !mayHaveMarkerWord(column) {
 		return MarkerName{}, false
 	}
@@ -141,6 +144,7 @@ func (entry markerWord) around(words []string, start int) (MarkerName, bool) {
 	const distinctive = 7
 	name, end := entry.MarkerName, start+len(entry.Word)
 	var others []string
+	holdsState := slices.ContainsFunc(words, namesState)
 	for offset := 0; len(words) > 0; offset, words = offset+len(words[0]), words[1:] {
 		word := words[0]
 		before, after := word[:min(max(start-offset, 0), len(word))], word[min(max(end-offset, 0), len(word)):]
@@ -163,6 +167,8 @@ func (entry markerWord) around(words []string, start int) (MarkerName, bool) {
 	typed := name.Time || name.Flag
 	// "current" and "del" are common words, and speak of a row only alone or as a flag.
 	vague := len(others) > 0 && !name.Flag && (len(entry.Word) < 4 || name.Inverted)
+	// current_status holds a status, and says nothing of versions.
+	vague = vague || entry.Sense == Version && entry.Inverted && holdsState
 	return name, (typed || !entry.needsType) && !vague && (!name.Time || !entry.Inverted)
 }
 
@@ -218,9 +224,7 @@ func (n MarkerName) SameEvent(m MarkerName) bool {
 
 // State reads a value such as 'DELETED' or 'log_del', in a column that holds a state.
 func State(column, value string) (Sense, bool) {
-	holdsState := slices.ContainsFunc(plainWords(column), func(word string) bool {
-		return stateWords.has(word) || strings.Contains(word, "status") || strings.HasSuffix(word, "state")
-	})
+	holdsState := slices.ContainsFunc(plainWords(column), namesState)
 	// Elsewhere a D is as likely to be a debit.
 	if HoldsOperation(column) && strings.EqualFold(value, "d") && logWords.any(func(word string) bool { return strings.Contains(column, word) }) {
 		return Deleted, true
@@ -230,6 +234,10 @@ func State(column, value string) (Sense, bool) {
 	}
 	name, ok := Marker(value)
 	return name.Sense, ok && !name.Inverted && name.Others == "" && (name.Sense == Deleted || name.Sense == Withdrawn)
+}
+
+func namesState(word string) bool {
+	return stateWords.has(word) || strings.Contains(word, "status") || strings.HasSuffix(word, "state")
 }
 
 // HoldsOperation reports whether a column is named for saying which change a row of a log records.

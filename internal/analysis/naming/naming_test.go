@@ -14,11 +14,11 @@ func TestMarkerNames(t *testing.T) {
 		plain, time, inverted bool
 	}
 	for want, columns := range map[reading]string{
-		{sense: Deleted, plain: true}: `deleted isdeleted is_deleted_c etl_is_deleted xisdeleted delete_ind del_flag is_del del_yn deletedflag voided
+		{sense: Deleted, plain: true}: `deleted isdeleted is_deleted_c etl_is_deleted xisdeleted delete_ind del_flag is_del del_yn is_void void_flag delete_sign deletedflag voided
 			gelöscht ist_geloescht supprimé eliminado verwijderd poistettu d_e_l_e_t_ loekz 是否删除 削除フラグ 삭제여부 silindimi flaghapus zqu__deleted__c`,
 		{sense: Deleted, plain: true, time: true}:     "deleted_at datedeleted deletedatutc poster_deleted_on fecha_eliminacion loeschdatum delete_dt",
 		{sense: Deleted, plain: true, inverted: true}: "not_deleted is_not_deleted undeleted",
-		{sense: Deleted}:                 "removed del void cancellato",
+		{sense: Deleted}:                 "removed del void cancellato dr",
 		{sense: Deleted, time: true}:     "data_exclusao date_suppression fecha_baja removed_at",
 		{sense: Withdrawn}:               "archived isinactive is_cancelled storniert deactivat history_flag",
 		{sense: Withdrawn, time: true}:   "deactiv_date retirement_date",
@@ -27,7 +27,7 @@ func TestMarkerNames(t *testing.T) {
 		{sense: Version, time: true}:     "valid_to effective_end_date gueltig_bis end_effective_dt_tm load_end_date valid_till spriden_change_ind",
 		{sense: RecordState}:             "record_status_cd docstatus eff_status statecode",
 		{}: `deleted_by deletedby deleted_by_id deletion_reason motivo_exclusao posters_deleted num_deleted can_delete is_deletable
-			model delta delivery_date is_delivered is_delta fecha_del_pago current_balance active_users concurrent avoid days_until_deleted status
+			model delta delivery_date is_delivered is_delta fecha_del_pago current_balance current_status latest_state active_users concurrent avoid days_until_deleted status
 			curr_amount currency history cancer_screening valid`,
 	} {
 		for column := range strings.FieldsSeq(columns) {

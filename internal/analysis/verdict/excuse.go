@@ -33,6 +33,7 @@ const (
 	ConditionInValue
 	Excepted
 	KeyedByVersion
+	FlaggedLater
 )
 
 // Lasting are the excuses that still hold for the readers of a model. The others speak
@@ -97,6 +98,8 @@ func (e Excuses) words() (kind, reason string) {
 		return "excepted", "the condition lists it under except"
 	case KeyedByVersion:
 		return "keyed-by-version", "every reader joins the model on the key of one version"
+	case FlaggedLater:
+		return "flagged-later", "an UPDATE flags the copies of the rows, by their marker in this table"
 	case Snapshot:
 		return "snapshot", "a snapshot keeps every row that it is given"
 	case Rejoined:
