@@ -23,6 +23,15 @@ import (
 
 func isNotebook(name string) bool { return strings.EqualFold(path.Ext(name), ".ipynb") }
 
+// holdsProgram reports whether a file is a program, or a notebook that can have cells of Python.
+func (l *loader) holdsProgram(name string) bool {
+	const head = 2048
+	if embedded.LanguageOf(name) != nil || isNotebook(name) {
+		return !l.taken[name]
+	}
+	return l.taken[name] && notebook.IsDatabricks(source.Head(l.tree.FS, name, head))
+}
+
 // loadPrograms reads the SQL in the strings of programs and notebooks.
 func (l *loader) loadPrograms(ctx context.Context) (unit.Set, error) {
 	if l.Config.SkipHostLanguages {
@@ -30,14 +39,13 @@ func (l *loader) loadPrograms(ctx context.Context) (unit.Set, error) {
 	}
 	files := slices.DeleteFunc(slices.Clone(l.listing.Files), func(name string) bool {
 		_, compiled := slices.BinarySearch(l.listing.Files, embedded.Source(name))
-		return embedded.LanguageOf(name) == nil && !isNotebook(name) || compiled ||
-			l.taken[name] || l.listing.Aliases[name] != "" || l.Config.Excludes(name) || embedded.IsSkipped(name)
+		return !l.holdsProgram(name) || compiled || l.listing.Aliases[name] != "" || l.Config.Excludes(name) || embedded.IsSkipped(name)
 	})
 	modules := embedded.NewModules(l.tree, files)
 	units := make([][]*unit.Unit, len(files))
 	err := parallel.Each(ctx, len(files), func(i int) {
 		// Most files have no SQL, and the tree would keep their text.
-		if code := source.Head(l.tree.FS, files[i], source.MaxFileSize); !embedded.MayHaveSQL(code) || !isNotebook(files[i]) && embedded.IsGenerated(code) {
+		if code := source.Head(l.tree.FS, files[i], source.MaxFileSize); !isWorthReading(files[i], code) {
 			return
 		}
 		file, err := l.tree.Read(files[i])
@@ -56,9 +64,17 @@ func (l *loader) loadPrograms(ctx context.Context) (unit.Set, error) {
 	return set, err
 }
 
+func isWorthReading(name, code string) bool {
+	if notebook.IsDatabricks(code) && strings.Contains(code, "MAGIC") {
+		return true // the comments hide how its strings start
+	}
+	return embedded.MayHaveSQL(code) && (isNotebook(name) || !embedded.IsGenerated(code))
+}
+
 func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *embedded.Modules) []*unit.Unit {
 	language, code := embedded.LanguageOf(file.Path), source.Whole(file)
-	if isNotebook(file.Path) {
+	inSourceFormat := notebook.IsDatabricks(file.Text)
+	if isNotebook(file.Path) || inSourceFormat {
 		var broken *facts.Gap
 		if code, broken = notebook.PythonCells(file); broken != nil {
 			return []*unit.Unit{query.Failed(broken.Location, broken.Reason)}
@@ -66,7 +82,10 @@ func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *emb
 		language = embedded.Python()
 	}
 	units := language.Read(ctx, file, code, script.Renderer{Tree: l.tree, Vars: l.Vars}, modules)
-	dialect := cmp.Or(l.Config.Dialect, programDialect(code.String, units))
+	dialect := cmp.Or(l.Config.Dialect, ast.Databricks)
+	if !inSourceFormat {
+		dialect = cmp.Or(l.Config.Dialect, programDialect(code.String, units))
+	}
 	for _, u := range units {
 		u.Dialect = dialect
 	}
@@ -75,7 +94,7 @@ func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *emb
 
 // programDialect returns the dialect that a program's queries show, if they agree.
 func programDialect(code string, units []*unit.Unit) ast.Dialect {
-	if notebook.IsDatabricks(code) || strings.Contains(code, "spark.sql(") {
+	if strings.Contains(code, "spark.sql(") {
 		return ast.Databricks
 	}
 	var clues []clue

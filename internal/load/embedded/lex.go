@@ -109,6 +109,12 @@ func (l *Language) lex(code string, from int) tokens {
 			at += n
 			continue
 		}
+		if l.indents && startsLine && len(open) == 0 && from == 0 {
+			if n := magicLength(code[at:]); n > 0 {
+				at, lineStart = at+n, lineStart+n
+				continue
+			}
+		}
 		t := x.token(at, ts.at(len(ts)-1))
 		t.startsLine, t.column, t.partner, startsLine = startsLine, at-lineStart, -1, false
 		switch last := len(open) - 1; t.text {
@@ -122,6 +128,21 @@ func (l *Language) lex(code string, from int) tokens {
 		ts, at = append(ts, t), t.end()
 	}
 	return ts
+}
+
+// magicLength returns the length of what is for IPython, and not Python, at the start of a statement.
+// Its % would otherwise format a string on the line before.
+func magicLength(s string) int {
+	if s[0] != '%' && s[0] != '!' {
+		return 0
+	}
+	if end := strings.IndexAny(s, "\r\n"); end >= 0 {
+		s = s[:end]
+	}
+	if statement, timed := strings.CutPrefix(s, "%time "); timed {
+		return len(s) - len(strings.TrimLeft(statement, " "))
+	}
+	return len(s)
 }
 
 // blankLength returns the length of the comment or line continuation at an offset.

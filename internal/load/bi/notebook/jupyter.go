@@ -42,7 +42,7 @@ func ReadJupyter(ctx context.Context, file *facts.File, dialect ast.Dialect) []*
 	}
 	for _, c := range doc.cells {
 		if c.kind == "code" {
-			j.cell(c.text(), strings.EqualFold(cmp.Or(c.metadata.Language, language), "sql"))
+			j.cell(withoutWrappers(c.text()), strings.EqualFold(cmp.Or(c.metadata.Language, language), "sql"))
 		}
 	}
 	if engines := slices.Compact(j.engines); len(engines) == 1 {

@@ -1,4 +1,4 @@
-// Package notebook reads the SQL cells of Databricks and Jupyter notebooks. A
+// Package notebook reads the cells of Databricks, Fabric and Jupyter notebooks. A
 // notebook is one script, so a view that one cell creates is known to the next.
 package notebook
 
