@@ -45,17 +45,21 @@ func (l *loader) loadPrograms(ctx context.Context) (unit.Set, error) {
 	units := make([][]*unit.Unit, len(files))
 	err := parallel.Each(ctx, len(files), func(i int) {
 		// Most files have no SQL, and the tree would keep their text.
-		if code := source.Head(l.tree.FS, files[i], source.MaxFileSize); !isWorthReading(files[i], code) {
-			return
-		}
-		file, err := l.tree.Read(files[i])
-		if err == nil {
-			err = fault.Catch(func() { units[i] = l.readProgram(ctx, file, modules) })
-		}
-		if err != nil {
-			units[i] = []*unit.Unit{query.Failed(facts.Location{File: file}, err.Error())}
+		if isWorthReading(files[i], source.Head(l.tree.FS, files[i], source.MaxFileSize)) {
+			units[i] = l.loadProgram(ctx, files[i], modules)
 		}
 	})
+	if fragments := embedded.FragmentsOf(slices.Concat(units...)); err == nil && len(fragments) > 0 {
+		// Each step ends before the next starts, so the order of the files does not matter.
+		err = cmp.Or(
+			parallel.Each(ctx, len(files), func(i int) { l.noteRuns(files[i], fragments, modules) }),
+			parallel.Each(ctx, len(files), func(i int) {
+				if modules.IsRunElsewhere(files[i]) && slices.ContainsFunc(units[i], func(u *unit.Unit) bool { return u.OpenEnded }) {
+					units[i] = l.loadProgram(ctx, files[i], modules)
+				}
+			}),
+		)
+	}
 	set := unit.Set{Units: slices.Concat(units...)}
 	if open := slices.DeleteFunc(slices.Clone(set.Units), func(u *unit.Unit) bool { return !u.OpenEnded || !l.reported(u) }); len(open) > 0 {
 		set.Notices = []string{fmt.Sprintf("not checked for missing filters, as other code may add to them: %s in programs, such as %s",
@@ -71,19 +75,47 @@ func isWorthReading(name, code string) bool {
 	return embedded.MayHaveSQL(code) && (isNotebook(name) || !embedded.IsGenerated(code))
 }
 
-func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *embedded.Modules) []*unit.Unit {
-	language, code := embedded.LanguageOf(file.Path), source.Whole(file)
-	inSourceFormat := notebook.IsDatabricks(file.Text)
-	if isNotebook(file.Path) || inSourceFormat {
-		var broken *facts.Gap
-		if code, broken = notebook.PythonCells(file); broken != nil {
-			return []*unit.Unit{query.Failed(broken.Location, broken.Reason)}
+// noteRuns looks in a file for calls that run the fragments of others.
+func (l *loader) noteRuns(name string, fragments embedded.Fragments, modules *embedded.Modules) {
+	file := &facts.File{Path: name, Text: source.Head(l.tree.FS, name, source.MaxFileSize)}
+	if !fragments.MayBeUsedBy(name, file.Text) || !isNotebook(name) && embedded.IsGenerated(file.Text) {
+		return
+	}
+	// If the file cannot be read, the fragments stay fragments, and the notice counts them.
+	_ = fault.Catch(func() {
+		if language, code, broken := codeOf(file); broken == nil {
+			modules.NoteRuns(language, file, code)
 		}
-		language = embedded.Python()
+	})
+}
+
+func codeOf(file *facts.File) (*embedded.Language, source.Text, *facts.Gap) {
+	if isNotebook(file.Path) || notebook.IsDatabricks(file.Text) {
+		code, broken := notebook.PythonCells(file)
+		return embedded.Python(), code, broken
+	}
+	return embedded.LanguageOf(file.Path), source.Whole(file), nil
+}
+
+func (l *loader) loadProgram(ctx context.Context, name string, modules *embedded.Modules) (units []*unit.Unit) {
+	file, err := l.tree.Read(name)
+	if err == nil {
+		err = fault.Catch(func() { units = l.readProgram(ctx, file, modules) })
+	}
+	if err != nil {
+		return []*unit.Unit{query.Failed(facts.Location{File: file}, err.Error())}
+	}
+	return units
+}
+
+func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *embedded.Modules) []*unit.Unit {
+	language, code, broken := codeOf(file)
+	if broken != nil {
+		return []*unit.Unit{query.Failed(broken.Location, broken.Reason)}
 	}
 	units := language.Read(ctx, file, code, script.Renderer{Tree: l.tree, Vars: l.Vars}, modules)
 	dialect := cmp.Or(l.Config.Dialect, ast.Databricks)
-	if !inSourceFormat {
+	if !notebook.IsDatabricks(file.Text) {
 		dialect = cmp.Or(l.Config.Dialect, programDialect(code.String, units))
 	}
 	for _, u := range units {

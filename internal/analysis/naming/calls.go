@@ -9,14 +9,14 @@ import (
 const (
 	runningCalls list = `sql query queries exec execute executemany executescript prepare statement raw run read
 		fetch fetchall fetchone fetchrow fetchval get select update scalar scalars rows row records
-		all one many any first each iterate stream operator gbq`
+		all one many any first each iterate stream operator gbq hql fetchdf sqldf pysqldf`
 	executingCalls list = `sql query exec execute executemany prepare`
 	buildingCalls  list = `append add build builder concat join push write fprintf wrap format replace extend
 		where filter filtered filters paginate paginated page paged with make compose`
 	showingCalls list = `print println printf log debug info warn warning error errorf exception fatal fatalf
 		trace echo alert gettext msgprint`
 	statementAnnotations list = `insert delete databaseview`
-	statementFields      list = `text sql query`
+	statementFields      list = `text sql query sqltext querystring`
 	filteringCalls       list = `where filter loc and`
 	valueCalls           list = `bind int float len itoa parseint parsefloat number formatint formatuint formatfloat`
 )
@@ -60,4 +60,4 @@ func AnnotatesWithSQL(name string) bool {
 }
 
 // HoldsStatement reports whether a field is one in which drivers take a statement's text.
-func HoldsStatement(field string) bool { return statementFields.has(field) }
+func HoldsStatement(field string) bool { return statementFields.has(strings.ToLower(field)) }

@@ -20,6 +20,7 @@ func (r *reader) continuesQuery(i int) bool {
 func (r *reader) extend(name string, target, start int) int {
 	possible := r.scope.reaching(name)
 	if !slices.ContainsFunc(possible, (*candidate).isKnown) {
+		r.extended[name] = true
 		if slices.ContainsFunc(possible, func(c *candidate) bool { return c.parameter }) {
 			r.noteUse(mayComplete)
 		}

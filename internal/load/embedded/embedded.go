@@ -32,14 +32,18 @@ func (l *Language) Read(ctx context.Context, file *facts.File, code source.Text,
 		reason := fmt.Sprintf("the strings that this file builds take more than the limit of %d MiB", maxCopied>>20)
 		return []*unit.Unit{query.Failed(facts.Location{File: file}, reason)}
 	}
+	r.markRuns() // by the texts as they are written, and again as calls and loops fill them in
 	r.instantiate()
+	r.markRuns()
 	var units []*unit.Unit
 	queries := distinct(r.queries())
 	usesBackticks := slices.ContainsFunc(queries, func(c *candidate) bool { return strings.Contains(c.text.String, "`") })
+	framesOf := r.frameFinder(queries)
 	for _, c := range queries {
 		at := query.Site(c.text)
 		u := &unit.Unit{Kind: unit.Script, Name: cmp.Or(c.name, r.stem), Location: facts.Location{File: file, Start: at.Start, End: at.Start}}
 		u.InProgram, u.Chore = true, naming.IsChore(c.name) || naming.HoldsChores(file.Path)
+		u.Frames = framesOf(c)
 		for _, form := range c.forms() {
 			sql, open := c.statement(form)
 			if usesBackticks {
@@ -54,9 +58,6 @@ func (l *Language) Read(ctx context.Context, file *facts.File, code source.Text,
 		}
 		units = append(units, u)
 	}
-	if len(units) > 0 {
-		units = append(r.frameViews(queries), units...)
-	}
 	return units
 }
 
@@ -69,7 +70,7 @@ func (c *candidate) statement(form source.Text) (sql source.Text, open bool) {
 		sql = query.Frozen(sql)
 	}
 	if c.run {
-		return sql, false
+		return withoutAlias(sql), false
 	}
 	if sql = asStatement(withHoles(sql, standIn)); isClosed(sql.String) {
 		return sql, false

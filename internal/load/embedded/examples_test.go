@@ -4,7 +4,7 @@ import "slices"
 
 // examples returns the name of a file, its code, and the queries in it.
 func examples() [][3]string {
-	return slices.Concat(literals(), choices(), lists(), functions(), constants(), bindings(), fragments())
+	return slices.Concat(literals(), choices(), lists(), functions(), constants(), bindings(), fragments(), calls())
 }
 
 func literals() [][3]string {
@@ -239,5 +239,34 @@ func fragments() [][3]string {
 		{"a.js", "literal('(select count(*) from t) = 0')", "select (select count(*) from t) = 0 …"},
 		{"a.js", "part = '(select * from t) u on u.a = v.a'", "select * from (select 1) as earlier join (select * from t) u on u.a = v.a …"},
 		{"a.js", "part = 'with a as (select * from t), b as (select * from a),'", "with a as (select * from t), b as (select * from a) select * from b …"},
+	}
+}
+
+func calls() [][3]string {
+	const run, open = "select * from t", "select * from t …"
+	return [][3]string{
+		{"a.py", `InsertJobOperator(configuration={"query": {"query": "select * from t"}})`, run},
+		{"a.py", "job = {'query': {'query': 'select * from t'}}\nInsertJobOperator(configuration=job)", run},
+		{"a.py", `PythonOperator(op_kwargs={"query": "select * from t"})`, open},
+		{"a.py", "for q in ['delete from u', 'select * from t']:\n  cur.execute(text(q))", "delete from u | " + run},
+		{"a.py", "all = [('a', 'select * from t')]\nfor name, q in all:\n  cur.execute(q)", run},
+		{"a.py", "for q in ['select * from t']:\n  show(q)", open},
+		{"a.py", "for q in ['select * from t']:\n  q += more\n  cur.execute(q)", open},
+		{"a.js", "for (const q of ['select * from t']) { db.query(q) }", run},
+		{"a.py", "ALL = {'a': 'select * from t', 'b': 'select * from u'}\ncur.execute(ALL['a'])", run + " | select * from u …"},
+		{"a.py", `HiveOperator(hql="select * from t")`, run},
+		{"a.py", `context.fetchdf("select * from t")`, run},
+		{"a.py", `spark.read.option("query", "select * from t").load()`, run},
+		{"a.py", `spark.read.option("query", "select * from t").load().filter(live)`, open},
+		{"a.py", "df = (spark.read\n  .option('query', 'select * from t')\n  .load())\ndf.filter(live)", "select * from t …"},
+		{"a.py", `parser.option("example", "select * from t")`, open},
+		{"a.py", `spark.read.option("dbtable", "(select * from t) x").load()`, "(select * from t)"},
+		{"a.py", `spark.read.jdbc(url, table="(select * from t) as x")`, "(select * from t)"},
+		{"a.py", `cur.copy_expert("copy (select * from t) to stdout with csv", f)`, "copy (select * from t) to stdout with csv"},
+		{"a.js", "const query = 'select * from t'\nclient.query({query})", run},
+		{"a.js", "const sqlText = 'select * from t'\nconn.execute({sqlText, binds})", run},
+		{"a.js", "const options = {query: 'select * from t'}\nclient.query(options)", run},
+		{"a.js", "const options = {query: 'select * from t'}\noptions.query += more\nclient.query(options)", open},
+		{"a.js", "const query = 'select * from t'\nbuildQuery({query})", open},
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // isClosed reports whether a statement has passed the place where a filter could be appended.
 func isClosed(sql string) bool {
-	closed, depth := true, 0
+	closed, depth, previous := true, 0, ";"
 	for token := range script.Tokens(sql) {
 		switch word := strings.ToLower(token); {
 		case word == "(":
@@ -20,11 +20,14 @@ func isClosed(sql string) bool {
 		case word == ")":
 			depth--
 		case depth > 0:
-		case word == "select" || word == "with" || word == "update" || word == "delete" || word == "merge":
+		case word == "with": // later in a statement it gives options, as in WITH CSV, or a SELECT follows it
+			closed = closed && previous != ";"
+		case word == "select" || word == "update" || word == "delete" || word == "merge":
 			closed = false
 		case word == "by" || word == "limit" || word == "returning" || word == ";":
 			closed = true
 		}
+		previous = token
 	}
 	return closed && depth == 0
 }
@@ -75,6 +78,17 @@ func asStatement(sql source.Text) source.Text {
 		return query.Wrap("select * from ", sql, "", at)
 	}
 	return query.Wrap("select ", sql, "", at)
+}
+
+// aliased matches the outline of a query that stands for a table.
+var aliased = lazy.Regexp(`(?i)^\( \) (as )?[^\s;]+$`)
+
+// withoutAlias returns the query in (select ...) as t, which is how JDBC readers take one.
+func withoutAlias(sql source.Text) source.Text {
+	if !strings.HasPrefix(strings.TrimSpace(sql.String), "(") || !aliased().MatchString(outline(sql.String)) {
+		return sql
+	}
+	return sql.Slice(0, strings.LastIndexByte(sql.String, ')')+1)
 }
 
 // standIn matches, in its groups, what a program can replace with a filter in a query that it keeps

@@ -4,32 +4,137 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tombcheck/tombcheck/internal/load/query"
+	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load/script"
 	"github.com/tombcheck/tombcheck/internal/load/unit"
+	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// frameViews returns a declaration of each name that a program gives to one of Spark's data frames.
-// Such a name hides any table that has it too, and what was done to the frame is not known. A declaration
-// holds for its whole file, so there is none for a name that one of the queries has used before.
-func (r *reader) frameViews(queries []*candidate) (declarations []*unit.Unit) {
-	methods := []string{"createOrReplaceTempView", "createTempView", "registerTempTable"}
-	for i, t := range r.tokens {
-		if t.kind != wordToken || !slices.Contains(methods, t.text) || r.at(i+1).text != "(" || r.at(i+2).kind != stringToken || r.at(i+3).text != ")" {
-			continue
-		}
-		operand, _ := r.operand(i + 2)
-		name, at := operand.text, query.Site(operand.text)
-		usesNameBefore := func(c *candidate) bool {
-			return query.Site(c.text).Start < at.Start && slices.Contains(strings.Fields(c.text.String), name.String)
-		}
-		if name.String == "" || script.WordLength(name.String) < len(name.String) || slices.ContainsFunc(queries, usesNameBefore) {
-			continue
-		}
-		declarations = append(declarations, &unit.Unit{
-			Kind: unit.Script, Name: r.stem, Location: at, InProgram: true,
-			Variants: []unit.Variant{{SQL: query.Wrap("create temporary table ", name, ";", at)}},
-		})
+// A registration is a call that gives a data frame a name for SQL to read it by.
+type registration struct {
+	name   string
+	closer int // the index of its closing bracket
+	in     *function
+}
+
+// viewMethods returns the names of such calls in Spark, Snowpark and Flink.
+func viewMethods() []string {
+	return []string{
+		"createOrReplaceTempView", "createTempView", "registerTempTable", "createTemporaryView",
+		"create_or_replace_temp_view", "create_temp_view", "create_temporary_view",
 	}
-	return declarations
+}
+
+// mayRegister reports whether some code uses a library whose register names a data frame. Many others have a register too.
+func mayRegister(code string) bool {
+	return strings.Contains(code, "duckdb") || strings.Contains(code, "SQLContext(")
+}
+
+// MayHaveFrames reports, at little cost, whether [Language.Frames] could find any in some code.
+func MayHaveFrames(code string) bool {
+	return mayRegister(code) || slices.ContainsFunc(viewMethods(), func(method string) bool { return strings.Contains(code, method) })
+}
+
+// Frames returns the names that the cells of a notebook give to data frames, each for the cells below.
+func (l *Language) Frames(file *facts.File, code source.Text) (frames []unit.Frame) {
+	r := l.newReader(file, code, nil, 0)
+	r.read(forQueries)
+	for _, g := range r.registered {
+		at := r.offsetOf(g.closer)
+		frames = append(frames, unit.Frame{Name: g.name, At: at, From: at})
+	}
+	return frames
+}
+
+// offsetOf returns where a token is in its file.
+func (r *reader) offsetOf(token int) int { return r.code.Site(r.span(token, token+1)).Start }
+
+// noteFrame records the call whose arguments open at a token, if it names a data frame.
+func (r *reader) noteFrame(open int) {
+	method, closer := r.callee(open), r.at(open).partner
+	end := r.find(",", open+1, closer)
+	registers := method == "register" && end > 0 && r.at(open-3).text != "udf" && mayRegister(r.code.String)
+	if !registers && !slices.Contains(viewMethods(), method) {
+		return
+	}
+	start := open + 1
+	if r.at(start+1).text == "=" {
+		start += 2
+	}
+	if end < 0 {
+		end = closer
+	}
+	for _, form := range r.argument(start, end).forms() {
+		for _, name := range r.instances(form, r.scope, 0) {
+			r.registered = append(r.registered, registration{strings.ToLower(name.String), closer, r.scope.body})
+		}
+	}
+	r.wanted = append(r.wanted, r.missing...)
+}
+
+// frameFinder returns a function that finds the names in a query which mean data frames.
+func (r *reader) frameFinder(queries []*candidate) func(*candidate) []unit.Frame {
+	byName := map[string][]registration{}
+	for _, g := range r.registered {
+		byName[g.name] = append(byName[g.name], g)
+	}
+	readsVariables := r.variableReader()
+	if len(byName) == 0 && readsVariables == nil {
+		return func(*candidate) []unit.Frame { return nil }
+	}
+	created := createdNames(queries)
+	return func(c *candidate) (frames []unit.Frame) {
+		call, isRun := r.lastRun(c)
+		seesVariables := isRun && readsVariables != nil && readsVariables(call.open)
+		for _, word := range c.words() {
+			name := strings.ToLower(word)
+			if g, found := visible(byName[name], call, isRun); found {
+				frames = append(frames, unit.Frame{Name: name, At: r.offsetOf(g.closer)})
+			} else if seesVariables && !created[name] && call.in.mayHoldFrame(word) {
+				frames = append(frames, unit.Frame{Name: name, At: r.offsetOf(call.open)})
+			}
+		}
+		return frames
+	}
+}
+
+// visible returns the one of a name's registrations that a query reads. That can be further
+// down, unless the query is seen to run first.
+func visible(all []registration, call run, isRun bool) (registration, bool) {
+	for _, g := range slices.Backward(all) {
+		if g.closer < call.open {
+			return g, true
+		}
+	}
+	for _, g := range all {
+		if !isRun || call.in.body != nil && call.in.body != g.in {
+			return g, true
+		}
+	}
+	return registration{}, false
+}
+
+// words returns those of all a query's forms, each once.
+func (c *candidate) words() (all []string) {
+	for _, form := range c.forms() {
+		all = slices.AppendSeq(all, words(form.String))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// createdNames returns the words after TABLE and VIEW in some queries. DuckDB looks for a variable
+// only if its session has no such table.
+func createdNames(queries []*candidate) map[string]bool {
+	names := map[string]bool{}
+	for _, c := range queries {
+		previous := ""
+		for token := range script.Tokens(strings.ToLower(c.text.String)) {
+			if previous == "table" || previous == "view" || previous == "exists" {
+				names[token] = true
+			}
+			previous = token
+		}
+	}
+	return names
 }

@@ -1,6 +1,7 @@
 package embedded
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ type Modules struct {
 	read  sync.Map // reading to func() *reader
 	// chosen and words hold what declaring and wordsIn have worked out.
 	chosen, words sync.Map
+	// ran holds the texts that one file takes from another and runs, and runElsewhere the paths that they are from.
+	ran, runElsewhere sync.Map
 }
 
 // A moduleIndex holds the paths of programs by the names of their files, and of their folders.
@@ -181,7 +184,7 @@ func (m *Modules) wordsIn(folder string) map[string][]string {
 			if path.Dir(file) != folder {
 				continue
 			}
-			for word := range strings.FieldsFuncSeq(m.text(file), func(r rune) bool { return r < utf8.RuneSelf && !script.IsWordByte(byte(r)) }) {
+			for word := range words(m.text(file)) {
 				if known := files[word]; len(known) == 0 || known[len(known)-1] != file {
 					files[word] = append(known, file)
 				}
@@ -189,6 +192,10 @@ func (m *Modules) wordsIn(folder string) map[string][]string {
 		}
 		return files
 	})
+}
+
+func words(code string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(code, func(r rune) bool { return r < utf8.RuneSelf && !script.IsWordByte(byte(r)) })
 }
 
 // choose returns the file whose place is a tail below the closest folder above the importer. Failing

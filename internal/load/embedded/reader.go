@@ -46,6 +46,11 @@ type reader struct {
 	// open holds the indexes of the brackets around the current token.
 	open       []int
 	candidates []*candidate
+	// ran holds the last call that runs each text, and registered the names that are given to data frames.
+	ran        map[textID]run
+	registered []registration
+	// extended holds the variables that were appended to while their text was not known.
+	extended map[string]bool
 	// defined holds what this reading has found so far, and earlier all that the last one did.
 	defined, earlier definitions
 	lastChange       map[string]int
@@ -57,6 +62,8 @@ type reader struct {
 	// missing holds the references that the current statement could not follow, and wanted
 	// those that may be the start of a query.
 	missing, wanted []reference
+	// missedInRuns holds those in the arguments of calls that run SQL.
+	missedInRuns []reference
 	// missed holds all that have ever been missing.
 	missed map[reference]bool
 	// watched counts the calls of each function whose arguments are wanted.
@@ -78,7 +85,8 @@ func (l *Language) newReader(file *facts.File, code source.Text, modules *Module
 	}
 }
 
-func (r *reader) readOnce() {
+func (r *reader) readOnce(purpose purpose) {
+	r.ran, r.extended, r.registered, r.missedInRuns = map[textID]run{}, map[string]bool{}, nil, nil
 	r.scope, r.candidates, r.open, r.wanted, r.copied = &scope{}, nil, nil, nil, 0
 	r.defined = definitions{map[string]*function{}, map[string][]binding{}, map[string]*scope{"": r.scope}}
 	for i, undoEnd := 0, 0; i < len(r.tokens); {
@@ -94,6 +102,10 @@ func (r *reader) readOnce() {
 			continue
 		}
 		r.followBrackets(i)
+		if t.text == "(" && t.partner > i+1 && (purpose == forQueries || purpose == forRuns) {
+			r.noteRuns(i)
+			r.noteFrame(i)
+		}
 		i++
 	}
 }

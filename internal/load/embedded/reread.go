@@ -8,7 +8,7 @@ func (r *reader) read(purpose purpose) {
 	const most = 4
 	r.lastChange, r.changed = r.lastChanges(), r.changedNames()
 	for n := 1; ; n++ {
-		r.readOnce()
+		r.readOnce(purpose)
 		r.earlier = r.defined
 		if purpose == forAGlance || n == most || r.copied >= maxCopied {
 			return
@@ -41,10 +41,14 @@ type purpose uint8
 const (
 	forQueries purpose = iota
 	forExports
+	forRuns    // those in what it hands to something that runs SQL
 	forAGlance // none
 )
 
 func (r *reader) wantedFor(purpose purpose) []reference {
+	if purpose == forRuns {
+		return r.missedInRuns
+	}
 	wanted := r.wanted
 	if purpose == forQueries {
 		for _, c := range r.candidates {

@@ -28,7 +28,7 @@ func (r *reader) useOf(start, end int) use {
 		return runs
 	case next.text != "," && end != r.at(open).partner:
 		return mayComplete
-	case r.at(open).text == "[" && r.at(open-1).text == "=" && r.at(open-2).text == "sql": // Airflow runs each
+	case r.at(open).text == "[" && r.at(open-1).text == "=" && (r.at(open-2).text == "sql" || r.at(open-2).text == "hql"): // Airflow runs each
 		return runs
 	case r.isInAnnotation(open):
 		return runs
@@ -56,12 +56,33 @@ func (r *reader) useAsArgument(start, open int) use {
 	case helper != nil && helper.useKnown:
 		return helper.use
 	case before.text == "=" && naming.RunsSQL(keyword), (before.text == "(" || before.text == ",") && naming.RunsSQL(callee),
-		before.text == "(" && r.isAwaitedMethod(open):
+		before.text == "(" && r.isAwaitedMethod(open), r.isReadersSource(start, callee):
 		if !r.returnsQuery(open) {
 			return runs
 		}
 	}
 	return mayComplete
+}
+
+// isReadersSource reports whether the argument at a token is what Spark is to read, as in
+// option("query", sql) or jdbc(url, table=sql).
+func (r *reader) isReadersSource(start int, callee string) bool {
+	setting := strings.Trim(r.at(start-2).text, `"'`)
+	switch callee {
+	case "option", "options":
+		return setting == "query" || strings.EqualFold(setting, "dbtable")
+	case "jdbc":
+		return true
+	}
+	return false
+}
+
+// takesRequest reports whether a call would run the statement in an object that it is given from a token on.
+func (r *reader) takesRequest(start, open int) bool {
+	if r.at(start-1).text == "=" && r.at(start-2).text == "configuration" { // of a BigQuery job
+		return true
+	}
+	return naming.Executes(r.callee(open)) && r.useAsArgument(start, open) == runs
 }
 
 // hasRunningTag reports whether a string is a template with a tag that runs it, as in
@@ -135,7 +156,8 @@ const resultReach = 500
 // receiver returns the variable that is given the result of the call whose arguments open at a token.
 func (r *reader) receiver(open int) string {
 	i := open - 1
-	for i > 0 && !r.at(i).startsLine && r.at(i).text != "=" && r.at(i).text != ":=" && i > open-resultReach {
+	startsStatement := func() bool { return r.at(i).startsLine && r.at(i).text != "." && r.at(i-1).text != "(" }
+	for i > 0 && !startsStatement() && r.at(i).text != "=" && r.at(i).text != ":=" && i > open-resultReach {
 		i--
 	}
 	if r.at(i).text != "=" && r.at(i).text != ":=" {

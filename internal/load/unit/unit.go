@@ -83,6 +83,8 @@ type Unit struct {
 	OpenEnded bool
 	// InProgram says that the SQL is made of the strings of a program.
 	InProgram bool
+	// Frames are the bare names in the SQL that mean a program's data frames, in the order of the file.
+	Frames []Frame
 	// Chore says that a program's names show the query to serve a clean-up or a one-off job.
 	Chore bool
 	// Unbuilt says that a script is written as a dbt model, and lies in a project that does not build it.
@@ -90,6 +92,14 @@ type Unit struct {
 	// OffersColumns says that the select list is what people can choose from, not what
 	// they see. A column there shows that its table has it, and decides nothing.
 	OffersColumns bool
+}
+
+// A Frame is a name that a program gives to rows of its own. It hides any table of that
+// name from SQL that gives no schema. What was done to the rows is not known.
+type Frame struct {
+	Name string // in lower case
+	// At is the offset in the file at which it gets the name. It holds for the SQL that is written after From.
+	At, From int
 }
 
 // A Variant is one rendering of a unit.

@@ -16,6 +16,19 @@ type temporaries struct {
 	namesakes []string
 	// created holds, for each variant of the file, the statement that makes each table.
 	created map[*unit.Variant][]creation
+	// createdAt holds the offsets of all those statements in the file.
+	createdAt []int
+	// bare is set if they are in no schema, as Spark's temporary views are.
+	bare bool
+	// frames holds the data frames of that name by their offsets, and frameAt the one that a name was found to mean.
+	frames  map[int]*plan.Table
+	frameAt map[nameSite]*plan.Table
+}
+
+// A nameSite is the offset of a name in some SQL.
+type nameSite struct {
+	in    *unit.Variant
+	start int
 }
 
 type creation struct {
@@ -33,10 +46,27 @@ func (c *catalog) temporariesOf(s *plan.Statement, name ast.Name) *temporaries {
 		return nil // as in most files, so the name need not be folded
 	}
 	all := byName[fold(name.Last())]
-	if all != nil && slices.Contains(all.namesakes, schemaOf(name)) {
+	if all == nil || len(name.Parts) < 2 {
+		return all
+	}
+	if schema := schemaOf(name); slices.Contains(all.namesakes, schema) || all.bare && schema != "global_temp" && schema != "session" {
 		return nil
 	}
 	return all
+}
+
+// declareTemporaries is like temporariesOf for a bare name, but never returns nil.
+func (c *catalog) declareTemporaries(s *plan.Statement, name string) *temporaries {
+	file := s.Unit.Location.File
+	if c.temporary[file] == nil {
+		c.temporary[file] = map[string]*temporaries{}
+	}
+	if c.temporary[file][name] == nil {
+		c.temporary[file][name] = &temporaries{
+			created: map[*unit.Variant][]creation{}, frames: map[int]*plan.Table{}, frameAt: map[nameSite]*plan.Table{},
+		}
+	}
+	return c.temporary[file][name]
 }
 
 // schemaOf returns the part of a name before the table's own, folded, or "".
@@ -51,15 +81,9 @@ func schemaOf(name ast.Name) string {
 // of an earlier one that has been used, unless the two may be the branches of an IF.
 // named are all the tables that the statement names.
 func (c *catalog) addTemporary(s *plan.Statement, name ast.Name, named []ast.Name) {
-	file := s.Unit.Location.File
-	all := c.temporary[file][fold(name.Last())]
-	if all == nil {
-		if c.temporary[file] == nil {
-			c.temporary[file] = map[string]*temporaries{}
-		}
-		all = &temporaries{created: map[*unit.Variant][]creation{}}
-		c.temporary[file][fold(name.Last())] = all
-	}
+	all := c.declareTemporaries(s, fold(name.Last()))
+	all.createdAt = append(all.createdAt, s.SQL.Site(name.Span).Start)
+	all.bare = s.Unit.Dialect == ast.Databricks && len(name.Parts) == 1
 	for _, other := range named {
 		isSame := slices.EqualFunc(other.Parts, name.Parts, func(a, b ast.Ident) bool { return fold(a.Name) == fold(b.Name) })
 		if schema := schemaOf(other); schema != "" && !isSame && fold(other.Last()) == fold(name.Last()) {
@@ -84,10 +108,34 @@ func mayKeepEarlier(s *plan.Statement) bool {
 
 // useTemporary notes that a statement names a table, if that is a temporary one.
 func (c *catalog) useTemporary(s *plan.Statement, name ast.Name) {
+	c.useFrame(s, name)
 	if all := c.temporariesOf(s, name); all != nil {
 		if created := all.created[s.Variant]; len(created) > 0 {
 			created[len(created)-1].used = true
 		}
+	}
+}
+
+// useFrame settles that a name means a data frame, if one has it and SQL has made no table of that name since.
+func (c *catalog) useFrame(s *plan.Statement, name ast.Name) {
+	if len(s.Unit.Frames) == 0 || len(name.Parts) != 1 {
+		return
+	}
+	folded, at := fold(name.Last()), s.SQL.Site(name.Span).Start
+	for _, frame := range slices.Backward(s.Unit.Frames) {
+		if frame.Name != folded || frame.From > at {
+			continue
+		}
+		all := c.declareTemporaries(s, folded)
+		if slices.ContainsFunc(all.createdAt, func(created int) bool { return frame.At < created && created < at }) {
+			return
+		}
+		if all.frames[frame.At] == nil {
+			all.frames[frame.At] = c.addNamed(tableName{table: folded})
+			all.frames[frame.At].Temporary = true
+		}
+		all.frameAt[nameSite{s.Variant, name.Start}] = all.frames[frame.At]
+		return
 	}
 }
 
@@ -96,6 +144,9 @@ func (c *catalog) temporaryAt(s *plan.Statement, name ast.Name) *plan.Table {
 	all := c.temporariesOf(s, name)
 	if all == nil {
 		return nil
+	}
+	if frame := all.frameAt[nameSite{s.Variant, name.Start}]; frame != nil || len(all.tables) == 0 {
+		return frame
 	}
 	created, at := all.created[s.Variant], name.Start
 	next := sort.Search(len(created), func(i int) bool { return created[i].end > at })

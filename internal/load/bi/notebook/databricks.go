@@ -111,7 +111,7 @@ func sourcePython(file *facts.File) (cells []source.Text) {
 	isPython := strings.EqualFold(path.Ext(file.Path), ".py")
 	for _, c := range sourceCells(file) {
 		if isPython {
-			cells = append(cells, c.plain)
+			cells = append(cells, pythonIn(c.plain, true))
 		}
 		if isPython && c.magic.String == "" {
 			continue

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/engine/lazy"
 	"github.com/tombcheck/tombcheck/internal/files/source"
+	"github.com/tombcheck/tombcheck/internal/load/embedded"
 	"github.com/tombcheck/tombcheck/internal/load/query"
 	"github.com/tombcheck/tombcheck/internal/load/unit"
 	"github.com/tombcheck/tombcheck/lint/ast"
@@ -33,6 +34,10 @@ func (s *script) units(file *facts.File, dialect ast.Dialect) []*unit.Unit {
 		return nil
 	}
 	u := &unit.Unit{Kind: unit.Script, Name: query.Stem(file.Path), Location: facts.Location{File: file}, Dialect: dialect, Gaps: s.gaps}
+	if embedded.MayHaveFrames(file.Text) {
+		code, _ := PythonCells(file) // a file with cells can be decoded
+		u.Frames = embedded.Python().Frames(file, code)
+	}
 	variants := 0
 	for _, forms := range s.cells {
 		variants = max(variants, len(forms))

@@ -1,0 +1,95 @@
+package embedded
+
+import (
+	"slices"
+
+	"github.com/tombcheck/tombcheck/internal/analysis/naming"
+	"github.com/tombcheck/tombcheck/internal/files/source"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// A textID is the same for a string wherever a list, an object or an import has carried it.
+type textID struct {
+	text  string
+	start facts.Location
+}
+
+func idOf(t source.Text) textID {
+	if t.String == "" {
+		return textID{}
+	}
+	return textID{t.String, t.Segments[0].At}
+}
+
+// A run is a call that is given a text to run as it is.
+type run struct {
+	open int // the index of its bracket
+	in   *scope
+}
+
+// noteRuns records the texts that are run by the call whose arguments open at a token.
+func (r *reader) noteRuns(open int) {
+	copied := r.copied // the same values are paid for when their own tokens are reached
+	defer func() { r.copied = copied }()
+	for start, end := range r.commaSeparated(open) {
+		if r.at(start+1).text == "=" {
+			start += 2
+		}
+		runsText, runsRequest := r.useOf(start, end) == runs, r.takesRequest(start, open)
+		if !runsText && !runsRequest {
+			continue
+		}
+		r.missing = r.missing[:0]
+		v := r.argument(start, end)
+		r.missedInRuns = append(r.missedInRuns, r.missing...)
+		if slices.ContainsFunc(r.tokens[min(start, end):end], func(t token) bool { return r.extended[t.text] }) {
+			continue
+		}
+		if runsText {
+			r.noteRun(v, open)
+		}
+		if runsRequest && !r.changed[r.at(start).text] {
+			r.noteRequest(v, open)
+		}
+	}
+}
+
+// noteRequest follows an object with a statement in it, as in {query: {query: sql}}.
+func (r *reader) noteRequest(request value, open int) {
+	for name, field := range request.fields {
+		if naming.HoldsStatement(name) {
+			r.noteRun(field, open)
+			r.noteRequest(field, open)
+		}
+	}
+}
+
+func (r *reader) noteRun(v value, open int) {
+	for _, form := range v.forms() {
+		for _, text := range append(r.instances(form, r.scope, 0), form) {
+			if startsLikeSQL(text.String) && !r.isFilteredLater(text.String) {
+				r.ran[idOf(text)] = run{open, r.scope}
+			}
+		}
+	}
+}
+
+// lastRun returns the last call in the file that runs a query.
+func (r *reader) lastRun(c *candidate) (last run, found bool) {
+	for _, form := range c.forms() {
+		if call, ran := r.ran[idOf(form)]; ran && call.open >= last.open {
+			last, found = call, true
+		}
+	}
+	return last, found
+}
+
+// markRuns marks the candidates that are run, in this file or in another.
+func (r *reader) markRuns() {
+	isRunElsewhere := func(form source.Text) bool { return r.modules != nil && r.modules.isRun(idOf(form)) }
+	for _, c := range r.candidates {
+		if _, found := r.lastRun(c); !c.run && (found || slices.ContainsFunc(c.forms(), isRunElsewhere)) {
+			c.run, c.shared = true, true // code that is not followed can have made a longer copy of it
+		}
+	}
+}
