@@ -49,10 +49,10 @@ func (l *loader) loadPrograms(ctx context.Context) (unit.Set, error) {
 			units[i] = l.loadProgram(ctx, files[i], modules)
 		}
 	})
-	if fragments := embedded.FragmentsOf(slices.Concat(units...)); err == nil && len(fragments) > 0 {
+	if err == nil && modules.HasFragments() {
 		// Each step ends before the next starts, so the order of the files does not matter.
 		err = cmp.Or(
-			parallel.Each(ctx, len(files), func(i int) { l.noteRuns(files[i], fragments, modules) }),
+			parallel.Each(ctx, len(files), func(i int) { l.noteRuns(files[i], modules) }),
 			parallel.Each(ctx, len(files), func(i int) {
 				if modules.IsRunElsewhere(files[i]) && slices.ContainsFunc(units[i], func(u *unit.Unit) bool { return u.OpenEnded }) {
 					units[i] = l.loadProgram(ctx, files[i], modules)
@@ -76,9 +76,9 @@ func isWorthReading(name, code string) bool {
 }
 
 // noteRuns looks in a file for calls that run the fragments of others.
-func (l *loader) noteRuns(name string, fragments embedded.Fragments, modules *embedded.Modules) {
+func (l *loader) noteRuns(name string, modules *embedded.Modules) {
 	file := &facts.File{Path: name, Text: source.Head(l.tree.FS, name, source.MaxFileSize)}
-	if !fragments.MayBeUsedBy(name, file.Text) || !isNotebook(name) && embedded.IsGenerated(file.Text) {
+	if !modules.MayRunFragment(name, file.Text) || !isNotebook(name) && embedded.IsGenerated(file.Text) {
 		return
 	}
 	// If the file cannot be read, the fragments stay fragments, and the notice counts them.

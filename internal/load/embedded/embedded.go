@@ -56,7 +56,9 @@ func (l *Language) Read(ctx context.Context, file *facts.File, code source.Text,
 			}
 			u.Variants, u.Gaps, u.OpenEnded = append(u.Variants, rendered.Variants...), append(u.Gaps, rendered.Gaps...), u.OpenEnded || open
 		}
-		units = append(units, u)
+		if units = append(units, u); u.OpenEnded {
+			modules.noteFragment(file.Path, u.Name, c)
+		}
 	}
 	return units
 }

@@ -7,26 +7,30 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load/query"
-	"github.com/tombcheck/tombcheck/internal/load/unit"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
-// Fragments holds, by the name of their constant or function, the files with queries that are not seen to run.
-type Fragments map[string][]string
-
-// FragmentsOf returns the open-ended ones among some units.
-func FragmentsOf(units []*unit.Unit) Fragments {
-	all := Fragments{}
-	for _, u := range units {
-		if file := u.Location.Path(); u.OpenEnded && LanguageOf(file) != nil && !slices.Contains(all[u.Name], file) {
-			all[u.Name] = append(all[u.Name], file)
-		}
+// noteFragment records a query that is not seen to run, if other files can take it from a constant or a function.
+func (m *Modules) noteFragment(file, name string, c *candidate) {
+	isResult := func(v value) bool {
+		return slices.ContainsFunc(v.forms(), func(form source.Text) bool { return idOf(form).start == idOf(c.text).start })
 	}
-	return all
+	if f := c.madeIn.body; m == nil || LanguageOf(file) == nil || f != nil && !slices.ContainsFunc(f.results, isResult) {
+		return
+	}
+	m.noting.Lock()
+	defer m.noting.Unlock()
+	if !slices.Contains(m.fragments[name], file) {
+		m.fragments[name] = append(m.fragments[name], file)
+	}
 }
 
-// MayBeUsedBy reports, without lexing it, whether a file names a fragment of another, and that file or its folder.
-func (all Fragments) MayBeUsedBy(file, code string) bool {
+// HasFragments reports whether some file has a query that only another could be seen to run.
+// Like [Modules.MayRunFragment], it is for when every [Language.Read] has ended.
+func (m *Modules) HasFragments() bool { return len(m.fragments) > 0 }
+
+// MayRunFragment reports, without lexing it, whether a file names such a query of another, and that file or its folder.
+func (m *Modules) MayRunFragment(file, code string) bool {
 	mayImport := func(other string) bool {
 		if other == file || !sameFamily(file, other) {
 			return false
@@ -40,7 +44,7 @@ func (all Fragments) MayBeUsedBy(file, code string) bool {
 	}
 	seen := map[string]bool{}
 	for word := range words(code) {
-		if files := all[word]; files != nil && !seen[word] {
+		if files := m.fragments[word]; files != nil && !seen[word] {
 			if seen[word] = true; slices.ContainsFunc(files, mayImport) {
 				return true
 			}

@@ -21,6 +21,9 @@ type Modules struct {
 	read  sync.Map // reading to func() *reader
 	// chosen and words hold what declaring and wordsIn have worked out.
 	chosen, words sync.Map
+	// fragments holds, by the name of their constant or function, the files with queries that are not seen to run.
+	fragments map[string][]string
+	noting    sync.Mutex
 	// ran holds the texts that one file takes from another and runs, and runElsewhere the paths that they are from.
 	ran, runElsewhere sync.Map
 }
@@ -39,7 +42,7 @@ const maxHops = 3
 
 // NewModules returns the modules among some programs.
 func NewModules(tree *source.Tree, files []string) *Modules {
-	return &Modules{tree: tree, index: sync.OnceValue(func() moduleIndex {
+	return &Modules{tree: tree, fragments: map[string][]string{}, index: sync.OnceValue(func() moduleIndex {
 		index := moduleIndex{map[string][]string{}, map[string][]string{}}
 		for _, file := range files {
 			stem, folder := path.Base(withoutExtension(file)), path.Base(path.Dir(file))
