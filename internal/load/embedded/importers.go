@@ -58,15 +58,18 @@ func (m *Modules) MayRunFragment(file, code string) bool {
 func (m *Modules) NoteRuns(l *Language, file *facts.File, code source.Text) {
 	r := l.newReader(file, code, m, maxHops)
 	r.read(forRuns)
-	for id := range r.ran {
-		if id.start.File != file {
-			m.ran.Store(id, true)
-			m.runElsewhere.Store(id.start.Path(), true)
+	for id, call := range r.ran {
+		if !isImported(call.text) {
+			continue
+		}
+		m.ran.Store(id, true)
+		for _, s := range call.text.Segments {
+			m.runElsewhere.Store(s.At.Path(), true)
 		}
 	}
 }
 
-// IsRunElsewhere reports whether [Modules.NoteRuns] has found a query that starts in a file.
+// IsRunElsewhere reports whether [Modules.NoteRuns] has found a query with text from a file.
 func (m *Modules) IsRunElsewhere(file string) bool {
 	_, found := m.runElsewhere.Load(file)
 	return found

@@ -25,6 +25,7 @@ func idOf(t source.Text) textID {
 type run struct {
 	open int // the index of its bracket
 	in   *scope
+	text source.Text
 }
 
 // noteRuns records the texts that are run by the call whose arguments open at a token.
@@ -68,7 +69,7 @@ func (r *reader) noteRun(v value, open int) {
 	for _, form := range v.forms() {
 		for _, text := range append(r.instances(form, r.scope, 0), form) {
 			if startsLikeSQL(text.String) && !r.isFilteredLater(text.String) {
-				r.ran[idOf(text)] = run{open, r.scope}
+				r.ran[idOf(text)] = run{open, r.scope, text}
 			}
 		}
 	}
