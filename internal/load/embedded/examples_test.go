@@ -95,6 +95,9 @@ func literals() [][3]string {
 
 func choices() [][3]string {
 	return [][3]string{
+		{"a.py", "w = 'where b and c' if x else 'where 1 = 1'\ndb.execute(f'select a from t {w}')", "select a from t where b and c | select a from t where 1 = 1"},
+		{"a.py", "w = 'where b' if x else 'where 1 = 1'\ndb.execute(f'select a from t {w}')", "select a from t where b"},
+		{"a.py", "w = 'where 1 = 1'\nif x:\n  w += ' and b and c'\ndb.execute(f'select a from t {w}')", "select a from t where 1 = 1 and b and c"},
 		{"a.py", "w = list()\nw.append('b')\nif w:\n  w = 'where ' + ' and '.join(w)\nelse:\n  w = ''\ndb.execute(f'select a from t {w!s}')", "select a from t where b"},
 		{"a.js", "let w = x\nif (c) { w = 'b' } else if (d) { f() } else { w = 'c' }\ndb.query(`select a from t where ${w}`)", "select a from t where ¿ | select a from t where b | select a from t where c"},
 		{"a.js", "let w = x\nif (c) { w = 'b' } else { w = 'c' }\ndb.query(`select a from t where ${w}`)", "select a from t where b | select a from t where c"},
