@@ -59,8 +59,8 @@ func (m *Modules) NoteRuns(l *Language, file *facts.File, code source.Text) {
 	r := l.newReader(file, code, m, maxHops)
 	r.read(forRuns)
 	for id, call := range r.ran {
-		if !isImported(call.text) {
-			continue
+		if !slices.ContainsFunc(call.text.Segments, func(s source.Segment) bool { return s.Call.IsValid() }) {
+			continue // all of it is this file's
 		}
 		m.ran.Store(id, true)
 		for _, s := range call.text.Segments {
