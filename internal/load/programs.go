@@ -23,6 +23,15 @@ import (
 
 func isNotebook(name string) bool { return strings.EqualFold(path.Ext(name), ".ipynb") }
 
+// holdsProgram reports whether a file is a program, or a notebook that can have cells of Python.
+func (l *loader) holdsProgram(name string) bool {
+	const head = 2048
+	if embedded.LanguageOf(name) != nil || isNotebook(name) {
+		return !l.taken[name]
+	}
+	return l.taken[name] && notebook.IsDatabricks(source.Head(l.tree.FS, name, head))
+}
+
 // loadPrograms reads the SQL in the strings of programs and notebooks.
 func (l *loader) loadPrograms(ctx context.Context) (unit.Set, error) {
 	if l.Config.SkipHostLanguages {
@@ -30,24 +39,27 @@ func (l *loader) loadPrograms(ctx context.Context) (unit.Set, error) {
 	}
 	files := slices.DeleteFunc(slices.Clone(l.listing.Files), func(name string) bool {
 		_, compiled := slices.BinarySearch(l.listing.Files, embedded.Source(name))
-		return embedded.LanguageOf(name) == nil && !isNotebook(name) || compiled ||
-			l.taken[name] || l.listing.Aliases[name] != "" || l.Config.Excludes(name) || embedded.IsSkipped(name)
+		return !l.holdsProgram(name) || compiled || l.listing.Aliases[name] != "" || l.Config.Excludes(name) || embedded.IsSkipped(name)
 	})
 	modules := embedded.NewModules(l.tree, files)
 	units := make([][]*unit.Unit, len(files))
 	err := parallel.Each(ctx, len(files), func(i int) {
 		// Most files have no SQL, and the tree would keep their text.
-		if code := source.Head(l.tree.FS, files[i], source.MaxFileSize); !embedded.MayHaveSQL(code) || !isNotebook(files[i]) && embedded.IsGenerated(code) {
-			return
-		}
-		file, err := l.tree.Read(files[i])
-		if err == nil {
-			err = fault.Catch(func() { units[i] = l.readProgram(ctx, file, modules) })
-		}
-		if err != nil {
-			units[i] = []*unit.Unit{query.Failed(facts.Location{File: file}, err.Error())}
+		if isWorthReading(files[i], source.Head(l.tree.FS, files[i], source.MaxFileSize)) {
+			units[i] = l.loadProgram(ctx, files[i], modules)
 		}
 	})
+	if err == nil && modules.HasFragments() {
+		// Each step ends before the next starts, so the order of the files does not matter.
+		err = cmp.Or(
+			parallel.Each(ctx, len(files), func(i int) { l.noteRuns(files[i], modules) }),
+			parallel.Each(ctx, len(files), func(i int) {
+				if modules.IsRunElsewhere(files[i]) && slices.ContainsFunc(units[i], func(u *unit.Unit) bool { return u.OpenEnded }) {
+					units[i] = l.loadProgram(ctx, files[i], modules)
+				}
+			}),
+		)
+	}
 	set := unit.Set{Units: slices.Concat(units...)}
 	if open := slices.DeleteFunc(slices.Clone(set.Units), func(u *unit.Unit) bool { return !u.OpenEnded || !l.reported(u) }); len(open) > 0 {
 		set.Notices = []string{fmt.Sprintf("not checked for missing filters, as other code may add to them: %s in programs, such as %s",
@@ -56,17 +68,56 @@ func (l *loader) loadPrograms(ctx context.Context) (unit.Set, error) {
 	return set, err
 }
 
-func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *embedded.Modules) []*unit.Unit {
-	language, code := embedded.LanguageOf(file.Path), source.Whole(file)
-	if isNotebook(file.Path) {
-		var broken *facts.Gap
-		if code, broken = notebook.PythonCells(file); broken != nil {
-			return []*unit.Unit{query.Failed(broken.Location, broken.Reason)}
+func isWorthReading(name, code string) bool {
+	if notebook.IsDatabricks(code) && strings.Contains(code, "MAGIC") {
+		return true // the comments hide how its strings start
+	}
+	return embedded.MayHaveSQL(code) && (isNotebook(name) || !embedded.IsGenerated(code))
+}
+
+// noteRuns looks in a file for calls that run the fragments of others.
+func (l *loader) noteRuns(name string, modules *embedded.Modules) {
+	file := &facts.File{Path: name, Text: source.Head(l.tree.FS, name, source.MaxFileSize)}
+	if !modules.MayRunFragment(name, file.Text) || !isNotebook(name) && embedded.IsGenerated(file.Text) {
+		return
+	}
+	// If the file cannot be read, the fragments stay fragments, and the notice counts them.
+	_ = fault.Catch(func() {
+		if language, code, broken := codeOf(file); broken == nil {
+			modules.NoteRuns(language, file, code)
 		}
-		language = embedded.Python()
+	})
+}
+
+func codeOf(file *facts.File) (*embedded.Language, source.Text, *facts.Gap) {
+	if isNotebook(file.Path) || notebook.IsDatabricks(file.Text) {
+		code, broken := notebook.PythonCells(file)
+		return embedded.Python(), code, broken
+	}
+	return embedded.LanguageOf(file.Path), source.Whole(file), nil
+}
+
+func (l *loader) loadProgram(ctx context.Context, name string, modules *embedded.Modules) (units []*unit.Unit) {
+	file, err := l.tree.Read(name)
+	if err == nil {
+		err = fault.Catch(func() { units = l.readProgram(ctx, file, modules) })
+	}
+	if err != nil {
+		return []*unit.Unit{query.Failed(facts.Location{File: file}, err.Error())}
+	}
+	return units
+}
+
+func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *embedded.Modules) []*unit.Unit {
+	language, code, broken := codeOf(file)
+	if broken != nil {
+		return []*unit.Unit{query.Failed(broken.Location, broken.Reason)}
 	}
 	units := language.Read(ctx, file, code, script.Renderer{Tree: l.tree, Vars: l.Vars}, modules)
-	dialect := cmp.Or(l.Config.Dialect, programDialect(code.String, units))
+	dialect := cmp.Or(l.Config.Dialect, ast.Databricks)
+	if !notebook.IsDatabricks(file.Text) {
+		dialect = cmp.Or(l.Config.Dialect, programDialect(code.String, units))
+	}
 	for _, u := range units {
 		u.Dialect = dialect
 	}
@@ -75,7 +126,7 @@ func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *emb
 
 // programDialect returns the dialect that a program's queries show, if they agree.
 func programDialect(code string, units []*unit.Unit) ast.Dialect {
-	if notebook.IsDatabricks(code) || strings.Contains(code, "spark.sql(") {
+	if strings.Contains(code, "spark.sql(") {
 		return ast.Databricks
 	}
 	var clues []clue

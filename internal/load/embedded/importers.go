@@ -1,0 +1,81 @@
+package embedded
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tombcheck/tombcheck/internal/files/source"
+	"github.com/tombcheck/tombcheck/internal/load/query"
+	"github.com/tombcheck/tombcheck/lint/facts"
+)
+
+// noteFragment records a query that is not seen to run, if other files can take it from a constant or a function.
+func (m *Modules) noteFragment(file, name string, c *candidate) {
+	isResult := func(v value) bool {
+		return slices.ContainsFunc(v.forms(), func(form source.Text) bool { return idOf(form).start == idOf(c.text).start })
+	}
+	if f := c.madeIn.body; m == nil || LanguageOf(file) == nil || f != nil && !slices.ContainsFunc(f.results, isResult) {
+		return
+	}
+	m.noting.Lock()
+	defer m.noting.Unlock()
+	if !slices.Contains(m.fragments[name], file) {
+		m.fragments[name] = append(m.fragments[name], file)
+	}
+}
+
+// HasFragments reports whether some file has a query that only another could be seen to run.
+// Like [Modules.MayRunFragment], it is for when every [Language.Read] has ended.
+func (m *Modules) HasFragments() bool { return len(m.fragments) > 0 }
+
+// MayRunFragment reports, without lexing it, whether a file names such a query of another, and that file or its folder.
+func (m *Modules) MayRunFragment(file, code string) bool {
+	mayImport := func(other string) bool {
+		if other == file || !sameFamily(file, other) {
+			return false
+		}
+		byFolder := LanguageOf(other).sharesFolder
+		stem, folder := query.Stem(other), path.Dir(other)
+		if byFolder || stem == "__init__" || stem == "index" {
+			return folder == path.Dir(file) || strings.Contains(code, path.Base(folder))
+		}
+		return strings.Contains(code, stem)
+	}
+	seen := map[string]bool{}
+	for word := range words(code) {
+		if files := m.fragments[word]; files != nil && !seen[word] {
+			if seen[word] = true; slices.ContainsFunc(files, mayImport) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// NoteRuns finds the queries of other files that some code runs as they are. A later
+// [Language.Read] of those files counts them as run.
+func (m *Modules) NoteRuns(l *Language, file *facts.File, code source.Text) {
+	r := l.newReader(file, code, m, maxHops)
+	r.read(forRuns)
+	for id, call := range r.ran {
+		if !slices.ContainsFunc(call.text.Segments, func(s source.Segment) bool { return s.Call.IsValid() }) {
+			continue // all of it is this file's
+		}
+		m.ran.Store(id, true)
+		for _, s := range call.text.Segments {
+			m.runElsewhere.Store(s.At.Path(), true)
+		}
+	}
+}
+
+// IsRunElsewhere reports whether [Modules.NoteRuns] has found a query with text from a file.
+func (m *Modules) IsRunElsewhere(file string) bool {
+	_, found := m.runElsewhere.Load(file)
+	return found
+}
+
+func (m *Modules) isRun(id textID) bool {
+	_, found := m.ran.Load(id)
+	return found
+}
