@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/files/source"
@@ -67,7 +68,7 @@ func scanIgnores(file *facts.File) []*ignore {
 		switch {
 		case wholeFile:
 			number = 0
-		case strings.Trim(code, " \t\"'") == "" || strings.TrimSpace(code) == "# MAGIC":
+		case strings.Trim(code, " \t\"'") == "" || slices.Contains([]string{"# MAGIC", "-- MAGIC", "// MAGIC"}, strings.TrimSpace(code)):
 			if nextCode <= number {
 				nextCode = nextCodeLine(file, number)
 			}
@@ -123,6 +124,7 @@ func nextCodeLine(file *facts.File, n int) int {
 	for last := file.Position(len(file.Text)).Line; n < last; {
 		n++
 		text := strings.TrimSpace(file.Line(n).Text())
+		text = strings.TrimSpace(strings.TrimPrefix(text, "-- MAGIC")) // a notebook keeps code in such comments
 		if text != "" && !strings.HasPrefix(text, "--") && (indexFold(text, directive) < 0 || !strings.ContainsAny(text[:1], "#{/")) {
 			break
 		}

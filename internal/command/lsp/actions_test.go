@@ -71,6 +71,19 @@ func TestAnActionOnOldTextIsRefused(t *testing.T) {
 	}
 }
 
+func TestNoSQLCommentIsOfferedInANotebooksPython(t *testing.T) {
+	t.Parallel()
+	const cell = "-- Databricks notebook source\n-- MAGIC %python\n-- MAGIC spark.sql('select id from raw.crm.account where not _fivetran_deleted')\n"
+	e := start(t, write(t, t.TempDir(), "a.sql", cell))
+	e.open("a.sql")
+	found := e.answer("a.sql", func(got []diagnostic) bool { return len(got) == 1 })
+	for _, action := range e.actions("a.sql", found[0].Range) {
+		if strings.HasPrefix(action.Title, "Ignore") {
+			t.Errorf("got %q", action.Title)
+		}
+	}
+}
+
 func TestAnActionThatFailsIsRefused(t *testing.T) {
 	t.Parallel()
 	// A line has room for one ignore comment, and this one has it already.

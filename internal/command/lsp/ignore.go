@@ -103,6 +103,10 @@ func styleFor(line facts.Location, offset int) commentStyle {
 	switch lead := line.File.Text[line.Start:max(offset, line.Start)]; {
 	case regexp.MustCompile(`^(#|--|//)\sMAGIC\b`).MatchString(text):
 		sql.place = behind // a Databricks cell has no other lines
+		languages := regexp.MustCompile(`\sMAGIC\s+%+(\w+)`).FindAllStringSubmatch(line.File.Text[:line.End], -1)
+		if len(languages) > 0 && !strings.EqualFold(languages[len(languages)-1][1], "sql") {
+			sql.place = nowhere // the line can end in Python, or in a string of it
+		}
 	case strings.Contains(line.File.Text, "endmacro") || strings.HasPrefix(text, "{{-") || strings.HasPrefix(text, "{%-"):
 		// Jinja can trim the line end from a SQL comment, which then swallows the code.
 		return commentStyle{opener: "{#", closer: " #}"}
