@@ -108,10 +108,9 @@ func TestAnEditThatLetsRowsIn(t *testing.T) {
 			texts{"a.sql": "", "reports/b.sql": "select id, name, plan, deleted_at from app.users"},
 			"reports/b.sql: this change lets deleted rows of app.users into this query",
 		},
-		"one of two totals loses its condition": {
-			texts{"a.sql": "select count(*) filter (where deleted_at is null), sum(mrr) filter (where deleted_at is null) from app.users"},
-			texts{"a.sql": "select count(*) filter (where deleted_at is null), sum(mrr) from app.users"},
-			"a.sql: this change lets deleted rows of app.users into this query",
+		"two conditional totals become one": {
+			texts{"a.sql": "select sum(mrr) filter (where deleted_at is null) / count(*) filter (where deleted_at is null) from app.users"},
+			texts{"a.sql": "select avg(mrr) filter (where deleted_at is null) from app.users"}, "",
 		},
 		"the filter moves to the only reader": {
 			texts{"a.sql": staged, "b.sql": "select count(*) from stg"},

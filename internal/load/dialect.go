@@ -153,9 +153,9 @@ func (l *loader) chooseScriptDialects(scripts []*unit.Unit, clues []clue) []stri
 		}
 	}
 	// Scripts can be for several databases, so one in twenty must show a dialect
-	// before the rest are taken to share it, or one in four by its everyday forms.
+	// before the rest are taken to share it, or half by its everyday forms.
 	rare := slices.DeleteFunc(slices.Clone(undeclared), func(c clue) bool { return c.everyday })
-	common := cmp.Or(prevailing(rare, max(len(undeclared)/20, 2)), prevailing(undeclared, max(len(undeclared)/4, 2)))
+	common := cmp.Or(prevailing(rare, max(len(undeclared)/20, 2)), prevailing(undeclared, max(len(undeclared)/2, 3)))
 	var tally tally
 	for i, u := range scripts {
 		if choices[i] == (choice{}) {

@@ -89,8 +89,8 @@ func TestScriptsShareADialectOnlyOnEnoughEvidence(t *testing.T) {
 }
 
 func TestAFewScriptsWithEverydayTSQLLendNoDialect(t *testing.T) {
-	for others, want := range map[int]ast.Dialect{5: ast.TSQL, 20: ast.Generic} {
-		scripts := files{"y.sql": "declare @n int", "z.sql": "select 1 from [dbo].[t]"}
+	for others, want := range map[int]ast.Dialect{3: ast.TSQL, 6: ast.Generic} {
+		scripts := files{"x.sql": "declare @m int", "y.sql": "declare @n int", "z.sql": "select 1 from [dbo].[t]"}
 		for i := range others {
 			scripts[fmt.Sprintf("q%d.sql", i)] = "select 1"
 		}

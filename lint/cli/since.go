@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tombcheck/tombcheck/internal/command/baseline"
+	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/files/workspace"
 	"github.com/tombcheck/tombcheck/lint"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -33,13 +34,16 @@ func (o *oldFindings) lintRevision(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o.revision = &baseline.Revision{Added: map[string]bool{}, Removed: map[string]bool{}}
+	o.revision = &baseline.Revision{Added: map[string]bool{}, Removed: map[string]bool{}, Edited: map[string]string{}}
 	if o.unchanged = len(files) == 0; o.unchanged {
 		return nil
 	}
 	for name, data := range files {
 		_, err := fs.Stat(p.fsys, name)
 		o.revision.Added[name], o.revision.Removed[name] = data == nil, err != nil
+		if data != nil && err == nil {
+			o.revision.Edited[name] = source.Head(p.fsys, name, source.MaxFileSize)
+		}
 	}
 	for _, name := range p.options.Config.Evidence {
 		delete(files, name) // nor is a new measurement

@@ -85,7 +85,7 @@ func (e *edits) lostFilter(r *Reading) *history {
 		return nil
 	}
 	// A total has lost its condition. Had a column gone with it, that could have been a count of the deleted rows.
-	if now.cases < was.cases && !was.lost && (now.lost || now.cases > 0) && now.columns > 0 && now.columns >= was.columns {
+	if was.cases > 0 && now.cases == 0 && !was.lost && now.lost && now.columns > 0 && now.columns >= was.columns {
 		return was
 	}
 	fewer := now.filters < was.filters

@@ -29,11 +29,14 @@ func excuseFlaggedLater(readings []*Reading) {
 	}
 }
 
-// passesFlagOn reports whether a reading is of an UPDATE that tests one table's marker, and sets another's.
+// passesFlagOn reports whether a reading is of an UPDATE that sets another table's marker: to a copy of this
+// one, in the rows that are deleted here, or in those that are not among the live ones.
 func passesFlagOn(r *Reading) bool {
 	q := r.Read.Query
+	if q.Purpose != facts.Updates || q.Target == nil || q.Target == r.Read.Relation || q.Spent != "" || r.read.OneOff || r.read.SetAside {
+		return false
+	}
 	isMarker := func(c *facts.Column) bool { return marker.IsName(c.Name) }
-	testsMarker := func(t *facts.Test) bool { return t.Read == r.Read && t.Marker == r.Marker }
-	return q.Purpose == facts.Updates && q.Spent == "" && q.Target != nil && q.Target != r.Read.Relation &&
-		slices.ContainsFunc(q.Columns, isMarker) && (len(r.Carriers) > 0 || slices.ContainsFunc(q.Tests, testsMarker))
+	findsDeleted := r.read.Excuses.Has(verdict.OnlyDeleted) || r.filter.IsValid() && r.read.Use == verdict.Absent
+	return slices.ContainsFunc(r.Carriers, isMarker) || findsDeleted && slices.ContainsFunc(q.Columns, isMarker)
 }

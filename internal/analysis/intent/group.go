@@ -78,9 +78,10 @@ func (q *query) excuseGroup(v *rows.View, aggregates []*plan.Expr, extremes bool
 // totalsEveryStatus reports whether a view's marker is one value of a status, and its select
 // has a total of the rows in all of them together.
 func totalsEveryStatus(v *rows.View) bool {
-	isWholeTotal := func(e *plan.Expr) bool { return e.Groups() && function.Is(e.Name, function.Total) && !v.Touches(e) }
+	isTotal := func(e *plan.Expr) bool { return e.Groups() && function.Is(e.Name, function.Total) }
+	isWholeTotal := func(e *plan.Expr) bool { return isTotal(e) && !v.Touches(e) }
 	showsStatus := func(value *plan.Expr) bool {
-		return v.Touches(value) && !value.Has(func(e *plan.Expr) bool { return e.Groups() && function.Is(e.Name, function.Total) })
+		return v.Touches(value) && (v.Marker.IsAimedAt(value) || !value.Has(isTotal))
 	}
 	if !v.Marker.IsStatus() {
 		return false

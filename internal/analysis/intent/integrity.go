@@ -3,6 +3,7 @@ package intent
 import (
 	"slices"
 
+	"github.com/tombcheck/tombcheck/internal/analysis/naming"
 	"github.com/tombcheck/tombcheck/internal/analysis/rows"
 	"github.com/tombcheck/tombcheck/internal/analysis/verdict"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
@@ -35,7 +36,7 @@ func (q *query) seeksRepeatedKeys(v *rows.View) bool {
 // Rows that nothing refers to, such as customers with no order, are a report like any other.
 func (q *query) seeksOrphans(v *rows.View) bool {
 	refersToKey := func(own, other *plan.Expr) bool {
-		return own != nil && isColumnOf(v, own) && q.linkOf(own, other, v.Marker.Table) == verdict.ParentKey
+		return own != nil && isColumnOf(v, own) && q.isForeignKey(own, other)
 	}
 	isReference := func(conditions []*plan.Expr) bool {
 		if len(conditions) != 1 {
@@ -44,7 +45,10 @@ func (q *query) seeksOrphans(v *rows.View) bool {
 		left, right := joinKey(conditions[0])
 		return refersToKey(left, right) || refersToKey(right, left)
 	}
-	return slices.ContainsFunc(v.Select.Where.Conjuncts(), func(cond *plan.Expr) bool {
+	sums := func(value *plan.Expr) bool {
+		return value.Has(func(e *plan.Expr) bool { return e.Groups() && isSum(e) })
+	}
+	return !slices.ContainsFunc(v.Select.Values(), sums) && slices.ContainsFunc(v.Select.Where.Conjuncts(), func(cond *plan.Expr) bool {
 		if key := cond.NullTested(); key != nil && len(key.Targets) == 1 {
 			join := joinOf(v.Select, key.Targets[0])
 			return join != nil && join.Kind == ast.LeftJoin && isReference(join.On.Conjuncts()) && joinsOn(join, key)
@@ -59,4 +63,19 @@ func (q *query) seeksOrphans(v *rows.View) bool {
 		}
 		return ok && isReference(parents.Conditions())
 	})
+}
+
+// isForeignKey reports whether every value of a column should be in another: a constraint says so, or the
+// column is named for the other's table. A list of rows to leave out, such as test_accounts, has another name.
+func (q *query) isForeignKey(from, to *plan.Expr) bool {
+	own := q.Lineage.OfExpr(from).Sources
+	if len(own) != 1 || len(to.Targets) == 0 {
+		return false
+	}
+	scan, isTable := to.Targets[0].Rel.(*plan.Scan)
+	if !isTable {
+		return false
+	}
+	key := &facts.Column{Relation: q.Lineage.Relation(scan.Table), Name: to.Name}
+	return refersTo(own[0], key) || isKey(key, key.Relation) && naming.IsNamedFor(own[0].Name, key.Relation)
 }

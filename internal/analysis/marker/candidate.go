@@ -217,7 +217,7 @@ func (s *search) addNamed() {
 	var subjects []subject
 	described := map[string]bool{}
 	for _, c := range s.table.Columns {
-		if naming.CallsItMarker(c.Description) {
+		if naming.CallsItMarker(c.Name, c.Description) {
 			described[strings.ToLower(c.Name)] = true
 		}
 	}

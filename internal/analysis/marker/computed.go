@@ -37,7 +37,7 @@ func (s *search) listComputed() {
 			// The dates of a history are often plain copies.
 			if telling && (name.Sense == naming.VersionStart || s.varies(f.Column) || s.isSetLater(w, f.Name)) {
 				s.columns[f.Name] = computed()
-				if (name.Sense == naming.Version || name.Sense == naming.Active) && name.Inverted && name.Others == "" && isRanking(f.Column, 0) {
+				if name.Sense == naming.Version && name.Inverted && name.Others == "" && isRanking(f.Column, 0) {
 					s.consider(subject{column: f.Name}, s.columns[f.Name]).ranked = true
 				}
 			}

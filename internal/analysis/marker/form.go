@@ -185,7 +185,11 @@ func (s *search) isNullWhenLive(c *candidate, compared []plan.Constant, queries 
 func (s *search) isSetWhenLive(c *candidate, declared *unit.Column) bool {
 	const several = 3
 	initial, _ := defaultOf(declared)
-	documented := naming.SaysZeroIsDeleted(declared.Description)
+	documented, listsCodes := naming.MeaningOfZero(declared.Description)
+	startsSet := isFlag(initial.Constant) && logic.Of(initial.Constant).MayHold()
+	if documented = documented && (startsSet || !isFlag(initial.Constant)); listsCodes && !documented {
+		return false
+	}
 	if c.sense != naming.Deleted || !c.name.IsNoun() && !documented || len(s.source.column(c.subject).filtered) > 0 {
 		return false
 	}
@@ -197,7 +201,6 @@ func (s *search) isSetWhenLive(c *candidate, declared *unit.Column) bool {
 		}
 		asks = addQuery(asks, f)
 	}
-	startsSet := isFlag(initial.Constant) && logic.Of(initial.Constant).MayHold()
 	return documented || startsSet || len(asks) >= several && 3*len(asks) >= 2*s.survey.readers[s.table]
 }
 

@@ -13,7 +13,7 @@ import (
 // a coupon's, so it takes a current-row flag too.
 func (s *search) findPeriod() {
 	for _, c := range s.candidates {
-		if c.sense == naming.Active && c.name.Others == "" && (c.ranked || s.picksVersionsBy(c)) {
+		if c.sense == naming.Active && c.name.Others == "" && s.picksVersionsBy(c) {
 			c.sense, c.name.Sense = naming.Version, naming.Version
 		}
 	}

@@ -202,16 +202,17 @@ func (s *search) weighNeglect(c *candidate) {
 	inUse := slices.IndexFunc(s.candidates, func(o *candidate) bool {
 		return o != c && len(o.filters) > 0 && (o.isPlain() || o.sense == naming.Deleted)
 	})
+	isShortForDelete := c.name.Word == "isdel" || c.name.Word == "delyn"
 	alongside := func(verb string) bool {
 		// The word can be that of a key inside the column, or of an alias.
-		twin := strings.Replace(c.column, c.name.Word, verb, 1)
+		twin := strings.Replace(c.column, either(isShortForDelete, "del", c.name.Word), verb, 1)
 		_, has := s.columns[twin]
 		return has && twin != c.column
 	}
 	switch {
 	case c.writer.name == "" && !c.ranked && len(shared.filtered) == 0 && (c.path != "" || !isLoaded(t)):
 		c.add(-fair, nowhere, "a query computes it or takes it out of JSON, and none filters on it")
-	case c.name.Word == "delete" && (alongside("update") || alongside("edit")):
+	case (c.name.Word == "delete" || isShortForDelete) && (alongside("update") || alongside("edit") || isShortForDelete && alongside("upd")):
 		c.add(-fair, nowhere, "the table has its twin for updates, so it may name an action or a right")
 	case c.name.Word == "deleted" && c.column != "deleted" && !c.name.Time && !c.name.Flag && (alongside("added") || alongside("inserted")):
 		c.add(-strong, nowhere, "the table has its twin for what was added, so it is a count")

@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -96,7 +97,7 @@ var markerTitle = lazy.Regexp(func() string {
 
 // CallsItMarker reports whether a description starts by calling its column a delete marker, as
 // "Soft delete flag" and "是否删除" do. "Whether the file is deleted" may be about something else.
-func CallsItMarker(description string) bool {
+func CallsItMarker(column, description string) bool {
 	ideographs := false
 	end := strings.IndexFunc(description, func(r rune) bool {
 		ideographs = ideographs || unicode.Is(unicode.Han, r)
@@ -107,14 +108,28 @@ func CallsItMarker(description string) bool {
 		description = description[:end]
 	}
 	const longest = 80 // bytes
-	return description != "" && len(description) <= longest && markerTitle().MatchString(strings.Join(plainWords(description), ""))
+	return description != "" && len(description) <= longest && markerTitle().MatchString(strings.Join(plainWords(description), "")) &&
+		!unrelatedWords.hasAny(plainWords(column)) // deleted_by says who did it
 }
 
-// zeroIsDeleted matches both codes, each before its meaning. In "live 0, deleted 1" they come after.
-var zeroIsDeleted = lazy.Regexp(strings.NewReplacer("~", `[\s\pP=]*`, "GONE", "(已?[删刪削]除|deleted)").
-	Replace(`(?i)\b0~GONE~1~\pL|\b1~\pL+~0~GONE|是否删除~0~是`))
+var (
+	// zeroIsDeleted matches both codes, each before its meaning.
+	zeroIsDeleted = codesPattern(`\b0~GONE~1~\pL|\b1~\pL+~0~GONE|是否删除~0~是`)
+	// zeroIsLive matches that code before or after its meaning.
+	zeroIsLive = codesPattern(`\b0~LIVE~1~GONE|LIVE~0~GONE~1`)
+)
 
-// SaysZeroIsDeleted reports whether a flag's description lists its codes as "0 deleted, 1 normal" does.
-func SaysZeroIsDeleted(description string) bool {
-	return description != "" && zeroIsDeleted().MatchString(description)
+func codesPattern(pattern string) func() *regexp.Regexp {
+	return lazy.Regexp("(?i)" + strings.NewReplacer(
+		"~", `[\s\pP=]*`, "GONE", "(已?[删刪削]除|deleted)", "LIVE", "(正常|有效|存在|否|未[删刪削]除|live|normal|active|not deleted)",
+	).Replace(pattern))
+}
+
+// MeaningOfZero reports what a flag's description says of 0, as "0 deleted, 1 normal" does, if it lists the codes.
+func MeaningOfZero(description string) (deleted, listed bool) {
+	if description == "" || zeroIsLive().MatchString(description) {
+		return false, description != ""
+	}
+	deleted = zeroIsDeleted().MatchString(description)
+	return deleted, deleted
 }

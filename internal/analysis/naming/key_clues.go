@@ -98,6 +98,12 @@ func IsOwnID(r *facts.Relation, column string) bool {
 	return IsKey(r, column) || isID && ClueOfKey(r, column) == SureKey
 }
 
+// IsNamedFor reports whether a key has a table's whole name, as customer_id has that of customers and not of vip_customers.
+func IsNamedFor(column string, r *facts.Relation) bool {
+	entity, ok := EntityOfKey(column)
+	return ok && isSameNoun(singular(strings.Join(Words(entity), "")))(singular(strings.Join(Words(Bare(r.Name)), "")))
+}
+
 // MayKeepVersions reports whether a table is named as a dimension or a history is.
 func MayKeepVersions(r *facts.Relation) bool {
 	return slices.ContainsFunc(Words(Bare(r.Name)), func(word string) bool {

@@ -144,7 +144,7 @@ func (entry markerWord) around(words []string, start int) (MarkerName, bool) {
 	const distinctive = 7
 	name, end := entry.MarkerName, start+len(entry.Word)
 	var others []string
-	holdsState := slices.ContainsFunc(words, namesState)
+	holdsState := slices.ContainsFunc(words, namesState) && !slices.ContainsFunc(words, func(word string) bool { return flagWords.has(word) && !namesState(word) })
 	for offset := 0; len(words) > 0; offset, words = offset+len(words[0]), words[1:] {
 		word := words[0]
 		before, after := word[:min(max(start-offset, 0), len(word))], word[min(max(end-offset, 0), len(word)):]
@@ -218,7 +218,10 @@ func (n MarkerName) IsNoun() bool { return deleteNouns.has(n.Word) }
 
 // SameEvent reports whether two names are of one event, as a flag's and its date's are.
 func (n MarkerName) SameEvent(m MarkerName) bool {
-	root := func(word string) string { return strings.TrimPrefix(word, "is")[:stemLength] }
+	root := func(word string) string {
+		word = strings.TrimPrefix(word, "is")
+		return word[:min(len(word), stemLength)]
+	}
 	return n.Sense == m.Sense && n.Others == m.Others && (n.Sense == Version || root(n.Word) == root(m.Word))
 }
 

@@ -23,7 +23,7 @@ func TestMarkerNames(t *testing.T) {
 		{sense: Withdrawn}:               "archived isinactive is_cancelled storniert deactivat history_flag",
 		{sense: Withdrawn, time: true}:   "deactiv_date retirement_date",
 		{sense: Active, inverted: true}:  "is_active active_ind activo st_ativo is_valid gyldig_flagg",
-		{sense: Version, inverted: true}: "is_current current_flag islatest is_most_recent_record cur crnt_ind crnt_f scd_current dss_current_flag",
+		{sense: Version, inverted: true}: "is_current is_current_stage current_flag islatest is_most_recent_record cur crnt_ind crnt_f scd_current dss_current_flag",
 		{sense: Version, time: true}:     "valid_to effective_end_date gueltig_bis end_effective_dt_tm load_end_date valid_till spriden_change_ind",
 		{sense: RecordState}:             "record_status_cd docstatus eff_status statecode",
 		{}: `deleted_by deletedby deleted_by_id deletion_reason motivo_exclusao posters_deleted num_deleted can_delete is_deletable

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -16,8 +17,10 @@ import (
 type Revision struct {
 	Findings []lint.Finding
 	Gaps     []facts.Gap
-	// Added and Removed say, of each file that has changed since, whether it has come or gone.
+	// Added and Removed hold the paths of the files that have come and gone since.
 	Added, Removed map[string]bool
+	// Edited holds today's text of the others that have changed.
+	Edited map[string]string
 }
 
 // Has reports, for each of the present findings, whether the revision has it too.
@@ -61,26 +64,40 @@ func (r *Revision) Has(findings []lint.Finding) []bool {
 
 // isRewritten reports whether a finding that has gone is one that has come, in code that was rearranged.
 func (r *Revision) isRewritten(old, now lint.Finding, files filePairs) bool {
-	from, to := old.Location.Path(), now.Location.Path()
-	_, wasEdited := r.Added[from]
-	hasSameName := lastName(old) == lastName(now)
+	was, is, name := old.Location.File, now.Location.File, lastName(old)
+	left, wasEdited := r.Edited[was.Path]
 	switch {
-	case from == to: // its table has a new schema or source
-		return hasSameName
-	case r.Removed[from] && r.Added[to] && files.isRename(old.Location.File, now.Location.File):
+	case r.Removed[was.Path] && r.Added[is.Path] && files.isRename(was, is):
 		return true
-	case !wasEdited: // a migration has replaced its view
+	case was.Path == is.Path: // its table has a new schema or source, and no query was added
+		return name == lastName(now) && countName(is.Text, name) == countName(was.Text, name)
+	case !wasEdited && !r.Removed[was.Path]: // a migration has replaced its view
 		return old.Message == now.Message
 	}
 	// A model has moved and kept its name, or a part of it has become a new one.
-	return hasSameName && r.Added[to] && (path.Base(from) == path.Base(to) || source.IsMostlyFrom(now.Location.File.Text, old.Location.File.Text))
+	hasLeft := name == lastName(now) && r.Added[is.Path] && countName(left, name) < countName(was.Text, name)
+	return hasLeft && (path.Base(was.Path) == path.Base(is.Path) || source.IsMostlyFrom(is.Text, was.Text))
 }
 
 // lastName returns the last name in the text that a finding points at, as orders is in source('app', 'orders').
-func lastName(f lint.Finding) string {
-	isInName := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-	text := strings.TrimRightFunc(f.Location.Text(), func(r rune) bool { return !isInName(r) })
-	return strings.ToLower(strings.TrimPrefix(text, strings.TrimRightFunc(text, isInName)))
+func lastName(f lint.Finding) (last string) {
+	for name := range names(f.Location.Text()) {
+		last = name
+	}
+	return last
+}
+
+func countName(text, name string) (n int) {
+	for other := range names(text) {
+		if other == name {
+			n++
+		}
+	}
+	return n
+}
+
+func names(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // copies names the findings that can stand for each other.

@@ -43,7 +43,7 @@ type conventions struct {
 	flyway, toolName, header, rerun, sqitch   *regexp.Regexp
 	folder, schemaFolder, unordered, callback *regexp.Regexp
 	revision, downRevision, viewVersion       *regexp.Regexp
-	numbered, release, sequence               *regexp.Regexp
+	numbered, release, sequence, outOfTurn    *regexp.Regexp
 }
 
 func newConventions() conventions {
@@ -67,9 +67,11 @@ func newConventions() conventions {
 		// Flyway runs these around every migration.
 		callback:     regexp.MustCompile(`^(before|after)[A-Z]`),
 		schemaFolder: regexp.MustCompile(`(?i)^(db|database|schema|updates|patches)$`),
-		numbered:     regexp.MustCompile(`(?i)^(v|version|release|migration|upgrade|update|patch)?[_-]?\d`),
+		numbered:     regexp.MustCompile(`(?i)^((v|version|release|migration)?|(upgrade|update|patch)[_-]?\d+\.)[_-]?\d`),
 		release:      regexp.MustCompile(`(?i)^(v|version|release)?[_-]?\d+([._]\d+)+$`),
-		sequence:     regexp.MustCompile(`(?i)^(v|upgrade|update|patch)?[_-]?\d+([._-]\d+)*`),
+		// A date that ends in its year does not sort, and a rollback is not run after the rest.
+		outOfTurn: regexp.MustCompile(`(?i)^\d\d?[._-]\d\d?[._-]\d{4}|rollback|revert|undo`),
+		sequence:  regexp.MustCompile(`(?i)^(v|upgrade|update|patch)?[_-]?\d+([._-]\d+)*`),
 	}
 }
 
@@ -96,7 +98,12 @@ func (r Reader) Scripts(files map[string]string) map[string]Script {
 }
 
 // Number returns a key that orders the numbered scripts of a folder, or "" for a script with no number.
-func (r Reader) Number(name string) string { return SortKey(r.sequence.FindString(path.Base(name))) }
+func (r Reader) Number(name string) string {
+	if name = path.Base(name); r.outOfTurn.MatchString(name) {
+		return ""
+	}
+	return SortKey(r.sequence.FindString(name))
+}
 
 func (c conventions) script(name, text string) Script {
 	const headerSize = 2000 // room for a licence above the tool's comment
