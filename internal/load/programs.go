@@ -114,10 +114,7 @@ func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *emb
 		return []*unit.Unit{query.Failed(broken.Location, broken.Reason)}
 	}
 	units := language.Read(ctx, file, code, script.Renderer{Tree: l.tree, Vars: l.Vars}, modules)
-	dialect := cmp.Or(l.Config.Dialect, ast.Databricks)
-	if !notebook.IsDatabricks(file.Text) {
-		dialect = cmp.Or(l.Config.Dialect, programDialect(code.String, units))
-	}
+	dialect := cmp.Or(l.Config.Dialect, programDialect(file.Text, units))
 	for _, u := range units {
 		u.Dialect = dialect
 	}
@@ -126,7 +123,7 @@ func (l *loader) readProgram(ctx context.Context, file *facts.File, modules *emb
 
 // programDialect returns the dialect that a program's queries show, if they agree.
 func programDialect(code string, units []*unit.Unit) ast.Dialect {
-	if strings.Contains(code, "spark.sql(") {
+	if strings.Contains(code, "spark.sql(") || strings.Contains(code, "Databricks notebook source") {
 		return ast.Databricks
 	}
 	var clues []clue

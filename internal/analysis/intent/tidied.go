@@ -22,9 +22,4 @@ func untidied(e *plan.Expr) *plan.Expr {
 }
 
 // joinKey is like [plan.Expr.JoinKey], for columns that may be tidied.
-func joinKey(cond *plan.Expr) (left, right *plan.Expr) {
-	if cond.Op != plan.Equal && cond.Op != plan.Same {
-		return nil, nil
-	}
-	return (&plan.Expr{Op: cond.Op, Args: []*plan.Expr{untidied(cond.Args[0]), untidied(cond.Args[1])}}).JoinKey()
-}
+func joinKey(cond *plan.Expr) (left, right *plan.Expr) { return cond.JoinKeyInside(untidied) }

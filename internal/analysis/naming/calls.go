@@ -11,6 +11,10 @@ const (
 		fetch fetchall fetchone fetchrow fetchval get select update scalar scalars rows row records
 		all one many any first each iterate stream operator gbq hql fetchdf sqldf pysqldf`
 	executingCalls list = `sql query exec execute executemany prepare`
+	// driverCalls are whole names.
+	driverCalls list = `execute executemany executequery exec execcontext query queryrow querycontext queryrowcontext queryforlist queryforobject
+		prepare preparecontext preparestatement createnativequery sql hql configuration getrecords getpandasdf ` + warehouseReads
+	warehouseReads list = `readsql readsqlquery readgbq readdatabase`
 	buildingCalls  list = `append add build builder concat join push write fprintf wrap format replace extend
 		where filter filtered filters paginate paginated page paged with make compose`
 	showingCalls list = `print println printf log debug info warn warning error errorf exception fatal fatalf
@@ -41,6 +45,12 @@ func RunsSQL(name string) bool { return runningCalls.hasAny(callWords(name)) }
 
 // Executes is a stricter [RunsSQL], for an argument that is not known to be SQL.
 func Executes(name string) bool { return executingCalls.hasAny(callWords(name)) }
+
+// IsDriverCall is stricter still: the function or parameter is one that database libraries have.
+func IsDriverCall(name string) bool { return driverCalls.has(strings.Join(callWords(name), "")) }
+
+// ReadsWarehouse reports whether a function sends its query to a database, which knows nothing of data frames.
+func ReadsWarehouse(name string) bool { return warehouseReads.has(strings.Join(callWords(name), "")) }
 
 // BuildsSQL reports whether a function is named for making a longer text of its argument.
 func BuildsSQL(name string) bool { return buildingCalls.hasAny(callWords(name)) }

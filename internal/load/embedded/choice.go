@@ -33,9 +33,8 @@ func oneOf(values ...value) value {
 		all, result.sources, result.mutable = append(all, v.forms()...), append(result.sources, v.sources...), result.mutable || v.mutable
 	}
 	for _, form := range all {
-		isLonger := func(other source.Text) bool { return addsTo(form.String, other.String) }
 		if !slices.ContainsFunc(forms, func(kept source.Text) bool { return kept.String == form.String }) &&
-			(!slices.ContainsFunc(all, isLonger) || isOwnCase(form.String, values)) {
+			!slices.ContainsFunc(all, func(other source.Text) bool { return addsTo(form.String, other.String) }) {
 			forms = append(forms, form)
 		}
 		if len(forms) > maxForms {
@@ -48,20 +47,6 @@ func oneOf(values ...value) value {
 		result.text = source.Hole(query.Site(result.text), unknownText) // and not just the first one's parameter
 	}
 	return result
-}
-
-var (
-	openWhere     = lazy.Regexp(`(?i)^\s*where\s+(true|1\s*=\s*1)\s*$`)
-	compoundWhere = lazy.Regexp(`(?is)^\s*where\b.*\band\b`)
-)
-
-// isOwnCase reports whether a text is WHERE 1 = 1, and is chosen instead of a clause with several conditions.
-// Those come only together, so the caller is not free to ask for one of them.
-func isOwnCase(text string, among []value) bool {
-	const longest = 40
-	return len(text) < longest && openWhere().MatchString(text) && slices.ContainsFunc(among, func(v value) bool {
-		return !v.varies && !strings.HasPrefix(v.text.String, text) && compoundWhere().MatchString(v.text.String)
-	})
 }
 
 func (v value) isNull() bool { return v.reason() == noValue }

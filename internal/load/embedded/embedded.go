@@ -72,7 +72,7 @@ func (c *candidate) statement(form source.Text) (sql source.Text, open bool) {
 		sql = query.Frozen(sql)
 	}
 	if c.run {
-		return withoutAlias(sql), false
+		return sql, false
 	}
 	if sql = asStatement(withHoles(sql, standIn)); isClosed(sql.String) {
 		return sql, false

@@ -95,9 +95,6 @@ func literals() [][3]string {
 
 func choices() [][3]string {
 	return [][3]string{
-		{"a.py", "w = 'where b and c' if x else 'where 1 = 1'\ndb.execute(f'select a from t {w}')", "select a from t where b and c | select a from t where 1 = 1"},
-		{"a.py", "w = 'where b' if x else 'where 1 = 1'\ndb.execute(f'select a from t {w}')", "select a from t where b"},
-		{"a.py", "w = 'where 1 = 1'\nif x:\n  w += ' and b and c'\ndb.execute(f'select a from t {w}')", "select a from t where 1 = 1 and b and c"},
 		{"a.py", "w = list()\nw.append('b')\nif w:\n  w = 'where ' + ' and '.join(w)\nelse:\n  w = ''\ndb.execute(f'select a from t {w!s}')", "select a from t where b"},
 		{"a.js", "let w = x\nif (c) { w = 'b' } else if (d) { f() } else { w = 'c' }\ndb.query(`select a from t where ${w}`)", "select a from t where ¿ | select a from t where b | select a from t where c"},
 		{"a.js", "let w = x\nif (c) { w = 'b' } else { w = 'c' }\ndb.query(`select a from t where ${w}`)", "select a from t where b | select a from t where c"},
@@ -259,12 +256,6 @@ func calls() [][3]string {
 		{"a.py", "ALL = {'a': 'select * from t', 'b': 'select * from u'}\ncur.execute(ALL['a'])", run + " | select * from u …"},
 		{"a.py", `HiveOperator(hql="select * from t")`, run},
 		{"a.py", `context.fetchdf("select * from t")`, run},
-		{"a.py", `spark.read.option("query", "select * from t").load()`, run},
-		{"a.py", `spark.read.option("query", "select * from t").load().filter(live)`, open},
-		{"a.py", "df = (spark.read\n  .option('query', 'select * from t')\n  .load())\ndf.filter(live)", "select * from t …"},
-		{"a.py", `parser.option("example", "select * from t")`, open},
-		{"a.py", `spark.read.option("dbtable", "(select * from t) x").load()`, "(select * from t)"},
-		{"a.py", `spark.read.jdbc(url, table="(select * from t) as x")`, "(select * from t)"},
 		{"a.py", `cur.copy_expert("copy (select * from t) to stdout with csv", f)`, "copy (select * from t) to stdout with csv"},
 		{"a.js", "const query = 'select * from t'\nclient.query({query})", run},
 		{"a.js", "const sqlText = 'select * from t'\nconn.execute({sqlText, binds})", run},

@@ -80,17 +80,6 @@ func asStatement(sql source.Text) source.Text {
 	return query.Wrap("select ", sql, "", at)
 }
 
-// aliased matches the outline of a query that stands for a table.
-var aliased = lazy.Regexp(`(?i)^\( \) (as )?[^\s;]+$`)
-
-// withoutAlias returns the query in (select ...) as t, which is how JDBC readers take one.
-func withoutAlias(sql source.Text) source.Text {
-	if !strings.HasPrefix(strings.TrimSpace(sql.String), "(") || !aliased().MatchString(outline(sql.String)) {
-		return sql
-	}
-	return sql.Slice(0, strings.LastIndexByte(sql.String, ')')+1)
-}
-
 // standIn matches, in its groups, what a program can replace with a filter in a query that it keeps
 // for later: a word in marks, a parameter for a whole condition, or a %s after a whole value.
 var standIn = rare(`(?i)\s(/\*\w+\*/|--\w+--|#\w+#|%%\w+%%|<\w+>)(?:\s|$)|`+

@@ -19,6 +19,9 @@ func (r *reader) variableReader() func(open int) bool {
 		if strings.HasSuffix(name, "sqldf") {
 			return true
 		}
+		if slices.ContainsFunc(r.tokens[open:r.after(open)], func(t token) bool { return t.text == "engine" }) {
+			return false // marimo sends the query there
+		}
 		if r.at(open-2).text == "." {
 			name = r.at(open - 3).text
 		}
@@ -45,8 +48,10 @@ func (r *reader) memoryConnections() map[string]bool {
 	return names
 }
 
-// mayHoldFrame reports whether a name is that of a variable with some value that is not a string.
-func (s *scope) mayHoldFrame(name string) bool {
-	v := s.find(name)
-	return v != nil && slices.ContainsFunc(v.values, func(c *candidate) bool { return !c.isKnown() })
+// holdsFrame reports whether a variable can have a value that is no string when a call runs. The
+// call's own result is too late.
+func (r *reader) holdsFrame(name string, call run) bool {
+	v := call.in.find(name)
+	return v != nil && slices.ContainsFunc(v.values, func(c *candidate) bool { return !c.isKnown() }) &&
+		(r.receiver(call.open) != name || r.mentions(name, call.open) > 1)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/analysis/naming"
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load/script"
 	"github.com/tombcheck/tombcheck/internal/load/unit"
@@ -85,12 +86,15 @@ func (r *reader) frameFinder(queries []*candidate) func(*candidate) []unit.Frame
 	created := createdNames(queries)
 	return func(c *candidate) (frames []unit.Frame) {
 		call, isRun := r.lastRun(c)
+		if isRun && naming.ReadsWarehouse(r.callee(call.open)) {
+			return nil
+		}
 		seesVariables := isRun && readsVariables != nil && readsVariables(call.open)
 		for _, word := range c.words() {
 			name := strings.ToLower(word)
-			if g, found := visible(byName[name], call, isRun); found {
+			if g, found := r.visible(byName[name], c, call, isRun); found {
 				frames = append(frames, unit.Frame{Name: name, At: r.offsetOf(g.closer)})
-			} else if seesVariables && !created[name] && call.in.mayHoldFrame(word) {
+			} else if seesVariables && !created[name] && r.holdsFrame(word, call) {
 				frames = append(frames, unit.Frame{Name: name, At: r.offsetOf(call.open)})
 			}
 		}
@@ -99,19 +103,29 @@ func (r *reader) frameFinder(queries []*candidate) func(*candidate) []unit.Frame
 }
 
 // visible returns the one of a name's registrations that a query reads. That can be further
-// down, unless the query is seen to run first.
-func visible(all []registration, call run, isRun bool) (registration, bool) {
+// down, unless the query is seen to run first, or its constant or function is used first.
+func (r *reader) visible(all []registration, c *candidate, call run, isRun bool) (registration, bool) {
 	for _, g := range slices.Backward(all) {
 		if g.closer < call.open {
 			return g, true
 		}
 	}
 	for _, g := range all {
-		if !isRun || call.in.body != nil && call.in.body != g.in {
+		if (!isRun || call.in.body != nil && call.in.body != g.in) && r.mentions(c.name, g.closer) < 2 {
 			return g, true
 		}
 	}
 	return registration{}, false
+}
+
+// mentions counts the tokens before one that are a name.
+func (r *reader) mentions(name string, end int) (n int) {
+	for _, t := range r.tokens[:end] {
+		if t.text == name {
+			n++
+		}
+	}
+	return n
 }
 
 // words returns those of all a query's forms, each once.

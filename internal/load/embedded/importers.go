@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tombcheck/tombcheck/internal/analysis/naming"
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load/query"
 	"github.com/tombcheck/tombcheck/lint/facts"
@@ -62,7 +63,7 @@ func (m *Modules) NoteRuns(l *Language, file *facts.File, code source.Text) {
 		if !slices.ContainsFunc(call.text.Segments, func(s source.Segment) bool { return s.Call.IsValid() }) {
 			continue // all of it is this file's
 		}
-		m.ran.Store(id, true)
+		m.noteRun(id, r.isSureRun(call) && !naming.HoldsChores(file.Path))
 		for _, s := range call.text.Segments {
 			m.runElsewhere.Store(s.At.Path(), true)
 		}
@@ -75,7 +76,28 @@ func (m *Modules) IsRunElsewhere(file string) bool {
 	return found
 }
 
+// isSureRun reports whether a call is a driver's own. A function of the project can add to what it is given.
+func (r *reader) isSureRun(call run) bool {
+	byKeyword := r.at(call.start-1).text == "=" && naming.IsDriverCall(r.at(call.start-2).text)
+	return (byKeyword || naming.IsDriverCall(r.callee(call.open))) && !r.isHandedOver(call.start, call.open)
+}
+
+func (m *Modules) noteRun(id textID, sure bool) {
+	m.noting.Lock()
+	defer m.noting.Unlock()
+	if m.ran[id.start] == nil {
+		m.ran[id.start] = map[string]bool{}
+	}
+	m.ran[id.start][id.text] = m.ran[id.start][id.text] || sure
+}
+
+// isRun reports whether another file runs a text, and none adds to it. If one does, the bare text is
+// what is asked for on purpose. It is for when no [Modules.NoteRuns] is under way.
 func (m *Modules) isRun(id textID) bool {
-	_, found := m.ran.Load(id)
-	return found
+	for other := range m.ran[id.start] {
+		if len(other) > len(id.text) && strings.HasPrefix(other, id.text) {
+			return false
+		}
+	}
+	return m.ran[id.start][id.text]
 }

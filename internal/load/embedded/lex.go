@@ -139,7 +139,7 @@ func magicLength(s string) int {
 	if end := strings.IndexAny(s, "\r\n"); end >= 0 {
 		s = s[:end]
 	}
-	if statement, timed := strings.CutPrefix(s, "%time "); timed {
+	if magic, statement, _ := strings.Cut(s, " "); slices.Contains([]string{"%time", "%timeit", "%prun", "%memit"}, magic) {
 		return len(s) - len(strings.TrimLeft(statement, " "))
 	}
 	return len(s)

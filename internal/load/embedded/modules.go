@@ -10,6 +10,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load/script"
+	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
 // Modules finds the constants and functions that programs take from other files. It reads
@@ -23,9 +24,11 @@ type Modules struct {
 	chosen, words sync.Map
 	// fragments holds, by the name of their constant or function, the files with queries that are not seen to run.
 	fragments map[string][]string
-	noting    sync.Mutex
-	// ran holds the texts that one file takes from another and runs, and runElsewhere the paths that they are from.
-	ran, runElsewhere sync.Map
+	// ran holds the texts that one file takes from another and may run, by where they start, each with whether that is sure.
+	ran    map[facts.Location]map[string]bool
+	noting sync.Mutex
+	// runElsewhere holds the paths that those texts are from.
+	runElsewhere sync.Map
 }
 
 // A moduleIndex holds the paths of programs by the names of their files, and of their folders.
@@ -42,7 +45,7 @@ const maxHops = 3
 
 // NewModules returns the modules among some programs.
 func NewModules(tree *source.Tree, files []string) *Modules {
-	return &Modules{tree: tree, fragments: map[string][]string{}, index: sync.OnceValue(func() moduleIndex {
+	return &Modules{tree: tree, fragments: map[string][]string{}, ran: map[facts.Location]map[string]bool{}, index: sync.OnceValue(func() moduleIndex {
 		index := moduleIndex{map[string][]string{}, map[string][]string{}}
 		for _, file := range files {
 			stem, folder := path.Base(withoutExtension(file)), path.Base(path.Dir(file))

@@ -23,9 +23,9 @@ func idOf(t source.Text) textID {
 
 // A run is a call that is given a text to run as it is.
 type run struct {
-	open int // the index of its bracket
-	in   *scope
-	text source.Text
+	open, start int // the indexes of its bracket, and of the argument
+	in          *scope
+	text        source.Text
 }
 
 // noteRuns records the texts that are run by the call whose arguments open at a token.
@@ -47,29 +47,39 @@ func (r *reader) noteRuns(open int) {
 			continue
 		}
 		if runsText {
-			r.noteRun(v, open)
+			r.noteRun(v, run{open: open, start: start})
 		}
-		if runsRequest && !r.changed[r.at(start).text] {
-			r.noteRequest(v, open)
+		if runsRequest && !r.changed[r.at(start).text] && !r.isHandedOver(start, open) {
+			r.noteRequest(v, run{open: open, start: start})
 		}
 	}
+}
+
+// isHandedOver reports whether the variable at a token was the first argument of an earlier call, which can have changed it.
+func (r *reader) isHandedOver(variable, open int) bool {
+	for i := max(open-resultReach, 1); i < open && r.at(variable).kind == wordToken; i++ {
+		if r.at(i).text == r.at(variable).text && r.at(i-1).text == "(" && !naming.ShowsText(r.callee(i-1)) && !naming.Executes(r.callee(i-1)) {
+			return true
+		}
+	}
+	return false
 }
 
 // noteRequest follows an object with a statement in it, as in {query: {query: sql}}.
-func (r *reader) noteRequest(request value, open int) {
+func (r *reader) noteRequest(request value, call run) {
 	for name, field := range request.fields {
 		if naming.HoldsStatement(name) {
-			r.noteRun(field, open)
-			r.noteRequest(field, open)
+			r.noteRun(field, call)
+			r.noteRequest(field, call)
 		}
 	}
 }
 
-func (r *reader) noteRun(v value, open int) {
+func (r *reader) noteRun(v value, call run) {
 	for _, form := range v.forms() {
 		for _, text := range append(r.instances(form, r.scope, 0), form) {
 			if startsLikeSQL(text.String) && !r.isFilteredLater(text.String) {
-				r.ran[idOf(text)] = run{open, r.scope, text}
+				r.ran[idOf(text)] = run{call.open, call.start, r.scope, text}
 			}
 		}
 	}

@@ -56,25 +56,12 @@ func (r *reader) useAsArgument(start, open int) use {
 	case helper != nil && helper.useKnown:
 		return helper.use
 	case before.text == "=" && naming.RunsSQL(keyword), (before.text == "(" || before.text == ",") && naming.RunsSQL(callee),
-		before.text == "(" && r.isAwaitedMethod(open), r.isReadersSource(start, callee):
+		before.text == "(" && r.isAwaitedMethod(open):
 		if !r.returnsQuery(open) {
 			return runs
 		}
 	}
 	return mayComplete
-}
-
-// isReadersSource reports whether the argument at a token is what Spark is to read, as in
-// option("query", sql) or jdbc(url, table=sql).
-func (r *reader) isReadersSource(start int, callee string) bool {
-	setting := strings.Trim(r.at(start-2).text, `"'`)
-	switch callee {
-	case "option", "options":
-		return setting == "query" || strings.EqualFold(setting, "dbtable")
-	case "jdbc":
-		return true
-	}
-	return false
 }
 
 // takesRequest reports whether a call would run the statement in an object that it is given from a token on.

@@ -257,11 +257,14 @@ func (e *Expr) Sides() (operand, constant *Expr) {
 }
 
 // JoinKey returns the two columns of a condition that equates columns of different ranges.
-func (e *Expr) JoinKey() (left, right *Expr) {
+func (e *Expr) JoinKey() (left, right *Expr) { return e.JoinKeyInside((*Expr).Uncast) }
+
+// JoinKeyInside is like JoinKey, for columns that unwrap finds inside each side.
+func (e *Expr) JoinKeyInside(unwrap func(*Expr) *Expr) (left, right *Expr) {
 	if e.Op != Equal && e.Op != Same {
 		return nil, nil
 	}
-	left, right = e.Args[0].Uncast(), e.Args[1].Uncast()
+	left, right = unwrap(e.Args[0]), unwrap(e.Args[1])
 	if len(left.Targets) == 0 || len(right.Targets) == 0 || len(left.Targets) == 1 && slices.Equal(left.Targets, right.Targets) {
 		return nil, nil
 	}
