@@ -42,8 +42,11 @@ func describeUnmet(q *facts.Query, flows []*facts.Flow) lint.Finding {
 		f.Message = fmt.Sprintf("%s of %s reach %s", m.Unwanted, m.Table.Name, subject(q))
 	}
 	f.Help = "filter on " + oneLine(cmp.Or(flow.Filter, m.Live))
-	if flow.FilterIn == facts.On {
+	switch flow.FilterIn {
+	case facts.On:
 		f.Help = "add " + oneLine(cmp.Or(flow.Filter, m.Live)) + " to the join"
+	case facts.BeforeJoin:
+		f.Help = filterBeforeJoin(cmp.Or(flow.Live, m.Live))
 	}
 	f.Help += "; if they are wanted here, list the model or script under the condition's `except`"
 	if !flow.Written.IsValid() {

@@ -28,6 +28,8 @@ func remedy(q *facts.Query, flow *facts.Flow) string {
 		return "also filter on " + oneLine(flow.Marker.Live)
 	case flow.Marker.Versions && flow.Live == "":
 		return "keep the current rows, or those valid at some time, or output the validity columns"
+	case flow.FilterIn == facts.BeforeJoin && flow.Live != "" && !needsPick(flow) && !pickedHere:
+		return filterBeforeJoin(flow.Live)
 	case flow.Marker.Versions && flow.FilterIn == facts.On:
 		return "add " + test + " or a point in time to the join, or output the validity columns"
 	case flow.Marker.Versions:
@@ -52,6 +54,10 @@ func remedy(q *facts.Query, flow *facts.Flow) string {
 		return "filter on " + test
 	}
 	return "filter on " + test + ", or name " + list(flow.Entered) + " in the select list"
+}
+
+func filterBeforeJoin(live string) string {
+	return "filter on " + oneLine(live) + " in a subquery or CTE, before the full join"
 }
 
 // needsPick reports whether a flow may still hold several events for one row.

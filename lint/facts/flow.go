@@ -84,6 +84,7 @@ const (
 	Qualify
 	Conditional // in a CASE, or an aggregate's condition
 	Hook        // in a DELETE or UPDATE that runs after a model is built
+	BeforeJoin  // in a subquery or CTE around the table; only [Flow.FilterIn] has it
 )
 
 // A Misreading is a way in which a test gets a marker's type or values wrong.

@@ -81,7 +81,10 @@ func reach(sel *plan.Select, join *plan.From) ast.Span {
 // ClauseFor returns the clause in which a filter on a trace's table belongs.
 func ClauseFor(t *rows.Trace) facts.Clause {
 	if sel := t.Entry.Select; sel != nil {
-		if join := optionalIn(sel.From, rangeOf(t.Entry)); join != nil && !join.Marked {
+		switch join := optionalIn(sel.From, rangeOf(t.Entry)); {
+		case join != nil && join.Kind == ast.FullJoin: // its ON drops no rows, and WHERE would drop the other side's too
+			return facts.BeforeJoin
+		case join != nil && !join.Marked:
 			return facts.On
 		}
 	}

@@ -45,8 +45,12 @@ func (w *Writer) live(t *rows.Trace, a marker.Affixes) (condition string, sure b
 			continue
 		}
 		name := sqltext.Column(w.style.Dialect, entry.Read.Relation, c.Name)
+		ref := marker.RefTo(entry.Scan.Shape, c.Name)
+		test, known := w.stateTest(t, &c, ref, a.Around(name), true)
+		if test == "" && len(m.Path) == 0 {
+			test = w.excludeGone(t, &c, ref, a.Around(name))
+		}
 		// The marker's own column is the best, unless another's test is surer.
-		test, known := w.stateTest(t, &c, marker.RefTo(entry.Scan.Shape, c.Name), a.Around(name), true)
 		if test != "" && (condition == "" || known && (!sure || c.Stored)) {
 			condition, sure = test, known
 		}
@@ -75,6 +79,23 @@ func (w *Writer) stateTest(t *rows.Trace, c *rows.Carrier, e *plan.Expr, sql str
 	}
 	literal, sure := w.literal(value, e)
 	return w.style.Write(marker.Test{Literals: []string{literal}}, sql, wantLive), sure
+}
+
+// excludeGone returns a test that drops the one value which a column has on gone rows, or "". Some live rows
+// can have it too, as they do of `a_deleted or b_deleted`, so the test is only a guess.
+func (w *Writer) excludeGone(t *rows.Trace, c *rows.Carrier, e *plan.Expr, sql string) string {
+	dead := c.Values[t.First(rows.Gone)]
+	value, single := dead.Literal()
+	if !single || value.Kind == ast.Null || !t.Tells(*c) {
+		return ""
+	}
+	if value.Kind == ast.Bool {
+		value, _ = logic.Bool(!dead.MayHold()).Literal()
+		live, _ := w.literal(value, e)
+		return w.style.Write(marker.Test{Literals: []string{live}}, sql, true)
+	}
+	gone, _ := w.literal(value, e)
+	return w.style.Write(marker.Test{Literals: []string{gone}, Excludes: true}, sql, true)
 }
 
 // literal returns the SQL of a value that an expression has. sure is false if the
