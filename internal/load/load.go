@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/files/walk"
@@ -196,7 +197,7 @@ func (l *loader) loadOtherFiles(ctx context.Context) (unit.Set, error) {
 		return set, err
 	}
 	for name := range claimed {
-		l.taken[name] = !isNotebook(name) && path.Ext(name) != ".py" // a notebook's Python is still to be read
+		l.taken[name] = !isNotebook(name) && !strings.EqualFold(path.Ext(name), ".py") // a notebook's Python is still to be read
 	}
 	files = slices.DeleteFunc(files, func(name string) bool { return claimed[name] })
 	models, claimed, err := sqlmesh.Load(ctx, l.tree, files, l.Config.Dialect)
