@@ -45,9 +45,6 @@ func warningsAfter(t *testing.T, project, edits texts) (warnings []string) {
 
 func TestAnEditThatLetsRowsIn(t *testing.T) {
 	const staged = "create view stg as select id, deleted_at from app.users where deleted_at is null"
-	const latest = `create view stg as select id from (
-		select *, row_number() over (partition by id order by _ab_cdc_updated_at desc) as n from raw.users
-	) as u where n = 1 and _ab_cdc_deleted_at is null`
 	for name, c := range map[string]struct {
 		project, edits texts
 		want           string
@@ -128,18 +125,6 @@ func TestAnEditThatLetsRowsIn(t *testing.T) {
 			texts{"a.sql": "select id from app.users where deleted_at is null and plan = 'pro'"},
 			texts{"a.sql": "select id from app.users where deleted_at is null and plan = 'pro' or plan = 'team'"},
 			"a.sql: deleted rows of app.users pass this filter through its other OR branch",
-		},
-		"a change log's pick goes, and its filter stays": {
-			texts{"a.sql": latest, "b.sql": "create view mart as select id from stg"},
-			texts{"a.sql": "create view stg as select id from raw.users where _ab_cdc_deleted_at is null"},
-			"a.sql: this change lets deleted rows of raw.users into stg",
-		},
-		"the pick moves to a view of its own": {
-			texts{"a.sql": latest},
-			texts{
-				"a.sql": "create view stg as select id from base where _ab_cdc_deleted_at is null",
-				"b.sql": "create view base as select * from raw.users qualify row_number() over (partition by id order by _ab_cdc_updated_at desc) = 1",
-			}, "",
 		},
 		"another marker takes its place": {
 			texts{"a.sql": "select id from app.users where deleted_at is null"},

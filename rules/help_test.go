@@ -14,8 +14,10 @@ func TestHelpCanBeFollowedWhereNoFixIsOffered(t *testing.T) {
 	for sql, want := range map[string]string{
 		`create view v as select k, case when deleted_at is not null then 'deleted' when paid then 'paid' else 'open' end as status from t;
 		 select k, count(*) from v group by k`: "`(status is null or status <> 'deleted')`",
-		`create view v as select k, deleted_at is not null or banned as gone from t;
-		 select k, count(*) from v group by k`: "`not coalesce(gone, false)`",
+		`create view v as select k, deleted_at is not null or banned as is_deleted from t;
+		 select k, count(*) from v group by k`: "`not coalesce(is_deleted, false)`",
+		`create view v as select k, deleted_at is null and paid as is_paying from t;
+		 select k, count(*) from v group by k`: "a test of is_paying",
 		"select u.name, count(t.paid) from u full join t on t.k = u.k group by 1": "`deleted_at is null` in a subquery or CTE, before the full join",
 	} {
 		result, err := lint.RunString(t.Context(), table+sql, lint.Options{Rules: rules.All()})

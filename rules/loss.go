@@ -80,7 +80,7 @@ func lossFinding(q *facts.Query, flow *facts.Flow) lint.Finding {
 	case facts.Neglected:
 		f.Help = "if " + m.Column + " is in use, " + f.Help + ", here and in the other queries; if it is not, list it in `not_markers:` under `tables:` in " + config.FileName
 	case facts.LetIn:
-		if verdict.Location.IsValid() || hasLostPick(flow) {
+		if verdict.Location.IsValid() {
 			f.Label = "no longer limited to live rows"
 		}
 		if q.Name != "" && q.Purpose != facts.Updates && q.Purpose != facts.Deletes {

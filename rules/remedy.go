@@ -22,9 +22,6 @@ func remedy(q *facts.Query, flow *facts.Flow) string {
 	switch {
 	case flow.Verdict.Kind == facts.WrongAlias:
 		return "write " + test + " in place of the repeated test"
-	case hasLostPick(flow):
-		return "pick the latest row of each key before the filter, as it was, or a deleted row comes back as its earlier versions; " +
-			"if the loader now merges by key, declare `deletes: soft`"
 	case flow.Verdict.Kind == facts.LetIn && flow.Verdict.Location.IsValid():
 		return "put the filter back as it was"
 	case flow.Marker.Versions && !flow.States.Has(facts.Superseded):
@@ -61,11 +58,6 @@ func remedy(q *facts.Query, flow *facts.Flow) string {
 
 func filterBeforeJoin(live string) string {
 	return "filter on " + oneLine(live) + " in a subquery or CTE, before the full join"
-}
-
-// hasLostPick reports whether an edit has kept a change log's filter, and taken away its pick.
-func hasLostPick(flow *facts.Flow) bool {
-	return flow.Verdict.Kind == facts.LetIn && needsPick(flow) && !flow.States.Has(facts.Deleted|facts.Superseded)
 }
 
 // needsPick reports whether a flow may still hold several events for one row.

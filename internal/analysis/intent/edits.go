@@ -24,10 +24,6 @@ func markEdited(previous *Earlier, project *facts.Project, readings []*Reading) 
 	reported := map[facts.Location]*facts.Read{}
 	for _, r := range readings {
 		r.read.LeftAlone = e.leftAlone(r)
-		if e.lostPick(r) {
-			r.read.Gone, r.read.LetIn = true, true
-			continue
-		}
 		was := e.lostFilter(r)
 		if was == nil || e.hasMovedToReaders(r) {
 			continue
@@ -66,17 +62,6 @@ func (e *edits) hasMovedToReaders(r *Reading) (moved bool) {
 		}
 	}
 	return moved
-}
-
-// lostPick reports whether an edit here has left a change log's filter without the pick of each row's latest
-// event. The filter then drops only the deletes, and a deleted row comes back as its earlier events.
-func (e *edits) lostPick(r *Reading) bool {
-	if r.Marker.Deletes != facts.LogDeletes || r.Picked || r.Role != facts.Drives || !r.filter.IsValid() || r.read.Gone || r.read.Uncertain {
-		return false
-	}
-	was := e.before.totals[e.after.totalKey(r.Read, r.Marker)]
-	isSameQuery := r.Read.Query.Name != "" // in a script of several, it could be a new one
-	return was != nil && was.picked > 0 && was.unpicked == 0 && isSameQuery && len(r.Read.Query.Picks) == 0 && r.read.Use.DecidesRows() && !e.isUntouched(r.Read)
 }
 
 // isReplaced reports whether a filter on a new marker stands where one was that no file names any more.

@@ -41,8 +41,6 @@ type history struct {
 	cases, filters, open int
 	// tight counts the filters that let no unwanted row by.
 	tight int
-	// picked counts the paths on which the latest of a change log's events is picked, and unpicked the others.
-	picked, unpicked int
 	// columns counts the outputs of the queries that count the rows.
 	columns int
 	// filter is where one of the filters was typed, which can be in a macro.
@@ -117,11 +115,6 @@ func (rev *revision) add(q *facts.Query, harmful map[*facts.Test]bool) {
 				h.columns += len(q.Columns)
 			}
 			h.lost = h.lost || flow.Fate == facts.Lost && flow.Marker.Proof == facts.Proven
-			if isLog := flow.Marker.Deletes == facts.LogDeletes && flow.Role == facts.Drives; isLog && flow.Picked {
-				h.picked++
-			} else if isLog {
-				h.unpicked++
-			}
 			if filtered && !flow.States.Has(rows.Gone) {
 				h.tight++
 			}

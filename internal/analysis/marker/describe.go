@@ -155,7 +155,7 @@ func describeCodes(w writer, c *candidate, values []plan.Constant, initial plan.
 	ranges := slices.ContainsFunc(c.filters, func(f filter) bool {
 		return f.cond.Has(func(e *plan.Expr) bool { return e.IsBound() || e.Op == plan.Between })
 	})
-	counts := slices.ContainsFunc(w.gone, func(k plan.Constant) bool { return k.Kind == ast.Number && k.Text != "-1" }) && !c.name.Flag && len(w.kept) == 0
+	counts := slices.ContainsFunc(w.gone, func(k plan.Constant) bool { return k.Kind == ast.Number && k.Text != "-1" }) && !c.name.Flag && !c.name.IsNoun() && len(w.kept) == 0
 	return w, !ranges && !counts
 }
 

@@ -7,7 +7,7 @@ package naming
 var markerWords = []markerWord{
 	// These say "deleted" and nothing else.
 	{MarkerName{Sense: Deleted, Plain: true}, false, `
-		deleted softdeleted softdelete harddeleted discarded voided tombstoned trashed
+		deleted softdeleted softdelete harddeleted discarded voided tombstoned trashed delflag delflg delind
 		eliminado eliminada borrado borrada
 		deletado deletada apagado apagada
 		supprime supprimee
@@ -36,7 +36,7 @@ var markerWords = []markerWord{
 		deletionstatecode
 		deletioninprogress
 		deleteddatabaserecord`},
-	{MarkerName{Sense: Deleted, Plain: true, Flag: true}, false, "delflag delflg delind isdel delyn isvoid voidflag voidflg voidind"},
+	{MarkerName{Sense: Deleted, Plain: true, Flag: true}, false, "isdel delyn isvoid voidflag voidflg voidind"},
 	// NULL on live rows: DevExpress XPO.
 	{MarkerName{Sense: Deleted, Plain: true, Time: true}, false, "gcrecord"},
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tombcheck/tombcheck/internal/analysis/logic"
 	"github.com/tombcheck/tombcheck/internal/analysis/marker"
+	"github.com/tombcheck/tombcheck/internal/analysis/naming"
 	"github.com/tombcheck/tombcheck/internal/analysis/rows"
 	"github.com/tombcheck/tombcheck/internal/sql/plan"
 	"github.com/tombcheck/tombcheck/internal/sql/sqltext"
@@ -81,12 +82,13 @@ func (w *Writer) stateTest(t *rows.Trace, c *rows.Carrier, e *plan.Expr, sql str
 	return w.style.Write(marker.Test{Literals: []string{literal}}, sql, wantLive), sure
 }
 
-// excludeGone returns a test that drops the one value which a column has on gone rows, or "". Some live rows
-// can have it too, as they do of `a_deleted or b_deleted`, so the test is only a guess.
+// excludeGone returns a test that drops the one value which a column has on gone rows, or "". Live rows may have
+// it too, so the value or the column's name must say deleted, as in `a or b as is_deleted`. The test is only a guess.
 func (w *Writer) excludeGone(t *rows.Trace, c *rows.Carrier, e *plan.Expr, sql string) string {
 	dead := c.Values[t.First(rows.Gone)]
 	value, single := dead.Literal()
-	if !single || value.Kind == ast.Null || !t.Tells(*c) {
+	sense, _ := naming.State(c.Name, value.Text)
+	if !single || value.Kind == ast.Null || !t.Tells(*c) || sense != naming.Deleted && !marker.IsName(c.Name) {
 		return ""
 	}
 	if value.Kind == ast.Bool {
