@@ -73,9 +73,7 @@ func (v view) keepsLiveOrUnmatched(cond *plan.Expr) bool {
 
 // isSetInEveryMatch reports whether a column of the view is its table's key, or one that its outer join is on.
 func (v view) isSetInEveryMatch(column *plan.Expr) bool {
-	return naming.IsOwnID(v.Entry.Read.Relation, column.Name) || v.OptionalIn.On.Has(func(e *plan.Expr) bool {
-		return e.Name == column.Name && slices.Contains(e.Targets, v.Range)
-	})
+	return naming.IsOwnID(v.Entry.Read.Relation, column.Name) || v.OptionalIn.IsOn(column.Name, v.Range)
 }
 
 // expectsUnmatched reports whether the select list provides for rows in which the view's

@@ -51,7 +51,7 @@ func (q *query) seeksOrphans(v *rows.View) bool {
 	return !slices.ContainsFunc(v.Select.Values(), sums) && slices.ContainsFunc(v.Select.Where.Conjuncts(), func(cond *plan.Expr) bool {
 		if key := cond.NullTested(); key != nil && len(key.Targets) == 1 {
 			join := joinOf(v.Select, key.Targets[0])
-			return join != nil && join.Kind == ast.LeftJoin && isReference(join.On.Conjuncts()) && joinsOn(join, key)
+			return join != nil && join.Kind == ast.LeftJoin && isReference(join.On.Conjuncts()) && join.IsOn(key.Name, key.Targets...)
 		}
 		search, negated := cond.Unnegated()
 		if !negated || search.Sub == nil {

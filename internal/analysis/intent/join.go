@@ -117,15 +117,7 @@ func (q *query) keepsUnmatched(v *rows.View) bool {
 			return false
 		}
 		isAlwaysSet := slices.ContainsFunc(q.copiedFrom(column), func(c *facts.Column) bool { return c.NotNull })
-		return isAlwaysSet || naming.IsAnyKey(column.Name) || joinsOn(v.OptionalIn, column)
-	})
-}
-
-// joinsOn reports whether a join's condition reads a column.
-func joinsOn(join *plan.From, column *plan.Expr) bool {
-	isOfColumn := func(r *plan.Range) bool { return slices.Contains(column.Targets, r) }
-	return join.On.Has(func(e *plan.Expr) bool {
-		return e.Op == plan.Ref && e.Name == column.Name && slices.ContainsFunc(e.Targets, isOfColumn)
+		return isAlwaysSet || naming.IsAnyKey(column.Name) || v.OptionalIn.IsOn(column.Name, column.Targets...)
 	})
 }
 

@@ -41,13 +41,14 @@ func (s *search) isNullWhenLive(c *candidate, compared []plan.Constant, queries 
 // as is_deleted does.
 func (s *search) isSetWhenLive(c *candidate, declared *unit.Column) bool {
 	const several = 3
-	initial, _ := defaultOf(declared)
-	documented, listsCodes := naming.MeaningOfZero(declared.Description)
-	startsSet := isFlag(initial.Constant) && logic.Of(initial.Constant).MayHold()
-	if documented = documented && (startsSet || !isFlag(initial.Constant)); listsCodes && !documented {
+	if c.sense != naming.Deleted || len(s.source.column(c.subject).filtered) > 0 {
 		return false
 	}
-	if c.sense != naming.Deleted || !c.name.IsNoun() && !documented || len(s.source.column(c.subject).filtered) > 0 {
+	initial, _ := defaultOf(declared)
+	startsSet := isFlag(initial.Constant) && logic.Of(initial.Constant).MayHold()
+	startsClear := isFlag(initial.Constant) && !startsSet
+	documented, listsCodes := naming.MeaningOfZero(declared.Description)
+	if listsCodes && (!documented || startsClear) || !listsCodes && !c.name.IsNoun() {
 		return false
 	}
 	var asks []filter

@@ -48,8 +48,8 @@ func (s *search) spell(m *Marker, c *candidate, w writer, declared *unit.Column)
 		test.NeverNull = m.Test.NeverNull
 		m.Test, m.reader = test, reader
 	case w.form == flag || w.form == current:
-		m.Guessed = w.name == "" || logic.ClassOf(declared.Type) == logic.TextType && len(w.spelt) == 0
-		if logic.ClassOf(declared.Type) == logic.TextType && len(w.spelt) == 0 {
+		isUnspeltText := logic.ClassOf(declared.Type) == logic.TextType && len(w.spelt) == 0
+		if m.Guessed = w.name == "" || isUnspeltText; isUnspeltText {
 			m.Test.Literals = sp.likelyTexts(own)
 		}
 	default:

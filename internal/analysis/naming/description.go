@@ -127,8 +127,11 @@ func codesPattern(pattern string) func() *regexp.Regexp {
 
 // MeaningOfZero reports what a flag's description says of 0, as "0 deleted, 1 normal" does, if it lists the codes.
 func MeaningOfZero(description string) (deleted, listed bool) {
-	if description == "" || zeroIsLive().MatchString(description) {
-		return false, description != ""
+	if description == "" {
+		return false, false
+	}
+	if zeroIsLive().MatchString(description) {
+		return false, true
 	}
 	deleted = zeroIsDeleted().MatchString(description)
 	return deleted, deleted

@@ -144,7 +144,9 @@ func (entry markerWord) around(words []string, start int) (MarkerName, bool) {
 	const distinctive = 7
 	name, end := entry.MarkerName, start+len(entry.Word)
 	var others []string
-	holdsState := slices.ContainsFunc(words, namesState) && !slices.ContainsFunc(words, func(word string) bool { return flagWords.has(word) && !namesState(word) })
+	if entry.Sense == Version && entry.Inverted && namesStateAlone(words) {
+		return name, false // current_status holds a status, and says nothing of versions
+	}
 	for offset := 0; len(words) > 0; offset, words = offset+len(words[0]), words[1:] {
 		word := words[0]
 		before, after := word[:min(max(start-offset, 0), len(word))], word[min(max(end-offset, 0), len(word)):]
@@ -167,8 +169,6 @@ func (entry markerWord) around(words []string, start int) (MarkerName, bool) {
 	typed := name.Time || name.Flag
 	// "current" and "del" are common words, and speak of a row only alone or as a flag.
 	vague := len(others) > 0 && !name.Flag && (len(entry.Word) < 4 || name.Inverted)
-	// current_status holds a status, and says nothing of versions.
-	vague = vague || entry.Sense == Version && entry.Inverted && holdsState
 	return name, (typed || !entry.needsType) && !vague && (!name.Time || !entry.Inverted)
 }
 
@@ -241,6 +241,12 @@ func State(column, value string) (Sense, bool) {
 
 func namesState(word string) bool {
 	return stateWords.has(word) || strings.Contains(word, "status") || strings.HasSuffix(word, "state")
+}
+
+// namesStateAlone reports whether a name has a word for a state, and none that makes it a flag, as is_current_stage has.
+func namesStateAlone(words []string) bool {
+	makesFlag := func(word string) bool { return flagWords.has(word) && !namesState(word) }
+	return slices.ContainsFunc(words, namesState) && !slices.ContainsFunc(words, makesFlag)
 }
 
 // HoldsOperation reports whether a column is named for saying which change a row of a log records.

@@ -53,10 +53,13 @@ func (r *reader) offsetOf(token int) int { return r.code.Site(r.span(token, toke
 // noteFrame records the call whose arguments open at a token, if it names a data frame.
 func (r *reader) noteFrame(open int) {
 	method, closer := r.callee(open), r.at(open).partner
-	end := r.find(",", open+1, closer)
-	registers := method == "register" && end > 0 && r.at(open-3).text != "udf" && mayRegister(r.code.String)
+	registers := method == "register" && r.at(open-3).text != "udf" && mayRegister(r.code.String)
 	if !registers && !slices.Contains(viewMethods(), method) {
 		return
+	}
+	end := r.find(",", open+1, closer)
+	if registers && end < 0 {
+		return // it takes a name and a frame
 	}
 	start := open + 1
 	if r.at(start+1).text == "=" {
@@ -131,7 +134,7 @@ func (r *reader) mentions(name string, end int) (n int) {
 // words returns those of all a query's forms, each once.
 func (c *candidate) words() (all []string) {
 	for _, form := range c.forms() {
-		all = slices.AppendSeq(all, words(form.String))
+		all = slices.AppendSeq(all, script.Words(form.String))
 	}
 	slices.Sort(all)
 	return slices.Compact(all)

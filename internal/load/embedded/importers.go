@@ -8,6 +8,7 @@ import (
 	"github.com/tombcheck/tombcheck/internal/analysis/naming"
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load/query"
+	"github.com/tombcheck/tombcheck/internal/load/script"
 	"github.com/tombcheck/tombcheck/lint/facts"
 )
 
@@ -44,7 +45,7 @@ func (m *Modules) MayRunFragment(file, code string) bool {
 		return strings.Contains(code, stem)
 	}
 	seen := map[string]bool{}
-	for word := range words(code) {
+	for word := range script.Words(code) {
 		if files := m.fragments[word]; files != nil && !seen[word] {
 			if seen[word] = true; slices.ContainsFunc(files, mayImport) {
 				return true

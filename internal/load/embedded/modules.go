@@ -1,12 +1,10 @@
 package embedded
 
 import (
-	"iter"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/tombcheck/tombcheck/internal/files/source"
 	"github.com/tombcheck/tombcheck/internal/load/script"
@@ -190,7 +188,7 @@ func (m *Modules) wordsIn(folder string) map[string][]string {
 			if path.Dir(file) != folder {
 				continue
 			}
-			for word := range words(m.text(file)) {
+			for word := range script.Words(m.text(file)) {
 				if known := files[word]; len(known) == 0 || known[len(known)-1] != file {
 					files[word] = append(known, file)
 				}
@@ -198,10 +196,6 @@ func (m *Modules) wordsIn(folder string) map[string][]string {
 		}
 		return files
 	})
-}
-
-func words(code string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(code, func(r rune) bool { return r < utf8.RuneSelf && !script.IsWordByte(byte(r)) })
 }
 
 // choose returns the file whose place is a tail below the closest folder above the importer. Failing

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,4 +43,9 @@ func WithPlainSpaces(s string) string {
 		}
 		return r
 	}, s)
+}
+
+// Words yields the runs of word characters in any text, those in its strings and comments too.
+func Words(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r < utf8.RuneSelf && !IsWordByte(byte(r)) })
 }

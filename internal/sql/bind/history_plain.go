@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tombcheck/tombcheck/internal/load/migration/step"
 	"github.com/tombcheck/tombcheck/internal/load/script"
@@ -141,7 +140,7 @@ func (q *sequence) run(words []string) {
 // distinctWords returns the folded words of SQL, with those in its strings, which it may run.
 func distinctWords(sql string) []string {
 	found := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(fold(sql), func(r rune) bool { return r < utf8.RuneSelf && !script.IsWordByte(byte(r)) }) {
+	for word := range script.Words(fold(sql)) {
 		found[word] = true
 	}
 	return slices.Collect(maps.Keys(found))

@@ -123,6 +123,12 @@ type From struct {
 // HasOnClause reports whether a join's condition is written after ON.
 func (f *From) HasOnClause() bool { return f.On != nil && !f.Using && !f.Marked }
 
+// IsOn reports whether a join's condition reads a column of one of some ranges.
+func (f *From) IsOn(column string, of ...*Range) bool {
+	isAmong := func(r *Range) bool { return slices.Contains(of, r) }
+	return f.On.Has(func(e *Expr) bool { return e.Op == Ref && e.Name == column && slices.ContainsFunc(e.Targets, isAmong) })
+}
+
 // Ranges returns the ranges under f, from left to right.
 func (f *From) Ranges() []*Range { return f.appendRanges(nil) }
 
